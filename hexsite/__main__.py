@@ -1,0 +1,3 @@
+from hexsite.cli import main
+
+main()

@@ -1,0 +1,50 @@
+from functools import partial
+
+import click
+
+from hexsite.database import open_data_folder
+from streams.engine.models import catalog
+from streams.launch import Launch
+from streams.settings import PORT
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), help="Port on 127.0.0.1. 0 picks a free one."
+)
+model_option = click.option("--model", metavar="NAME", help="Hold this model, for this run only.")
+
+
+@click.command()
+@port_option
+@model_option
+def start(port: int | None, model: str | None) -> None:
+    """Run the app."""
+    serve(port, Launch(desktop=True, model=catalog.find(model) if model else None))
+
+
+@click.command()
+@port_option
+@model_option
+def service(port: int | None, model: str | None) -> None:
+    """Run the API with no microphone, hotkey or meeting recording."""
+    serve(port, Launch(desktop=False, model=catalog.find(model) if model else None))
+
+
+def serve(port: int | None, launch: Launch) -> None:
+    # Daphne goes first: it installs the reactor that the rest of Twisted then finds.
+    from hexsite.server.daphne import CannotListen, Server  # isort: skip
+    from hexsite.asgi import application
+    from hexsite.server.discovery import AlreadyRunning, sole_server
+    from hexsite.server.lifespan import lifespan
+
+    open_data_folder()
+    try:
+        with sole_server():
+            chosen = PORT.get() if port is None else port
+            Server(application, chosen, partial(lifespan, launch)).serve()
+    except AlreadyRunning as error:
+        raise click.ClickException(str(error)) from None
+    except CannotListen as error:
+        raise click.ClickException(f"{error} Pick another with --port.") from None
+
+
+COMMANDS = (start, service)

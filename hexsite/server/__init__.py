@@ -1,0 +1,1 @@
+"""The process: Daphne, adjusted, and what it starts and stops."""

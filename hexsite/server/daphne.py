@@ -1,0 +1,99 @@
+"""Daphne with a start and an end, which it has no events for."""
+
+import asyncio
+import math
+import os
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from typing import Any
+
+from daphne.server import Server as Daphne
+from daphne.server import twisted_loop
+from twisted.internet import reactor as installed_reactor
+from twisted.internet.defer import Deferred
+from twisted.internet.error import CannotListenError
+
+from hexsite.server.connections import Factory, Request
+from streams.api.asgi import Application, Message
+
+reactor: Any = installed_reactor
+
+LOOPBACK = "127.0.0.1"
+LAST_WORDS_SECONDS = 1.0
+
+Lifespan = Callable[[int], AbstractAsyncContextManager[None]]
+
+
+class CannotListen(Exception):
+    pass
+
+
+class Server(Daphne):  # type: ignore[misc]
+    def __init__(self, application: Application, port: int, lifespan: Lifespan) -> None:
+        super().__init__(
+            application,
+            endpoints=["unused"],
+            ready_callable=self._begin,
+            server_name="hexsite",
+            verbosity=0,
+            # Real clients never answer pings, and stay connected for days.
+            ping_interval=math.inf,
+            websocket_timeout=-1,
+        )
+        self.endpoints: list[str] = []
+        self._port = port
+        self._lifespan = lifespan
+        self._running = AsyncExitStack()
+
+    def serve(self) -> None:
+        """Blocks until Ctrl-C or SIGTERM."""
+        self.run()
+        self._starting.result()
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        await super().handle_reply(protocol, message)
+        # Daphne would buffer without end for a client that doesn't read.
+        lasting = message.get("more_body") and isinstance(protocol, Request)
+        if lasting and not protocol.finished and protocol.channel:
+            await protocol.channel.writable.wait()
+
+    def kill_all_applications(self) -> Deferred[None]:
+        return Deferred.fromFuture(twisted_loop.create_task(self._end()))
+
+    def _begin(self) -> None:
+        self._starting = twisted_loop.create_task(self._start())
+
+    async def _start(self) -> None:
+        try:
+            listener = self._listen()
+            # Bound first, so that a taken port costs nothing; answered once everything is up.
+            listener.stopReading()
+            await self._running.enter_async_context(self._lifespan(listener.getHost().port))
+            listener.startReading()
+        except Exception:
+            self.stop()
+            raise
+
+    def _listen(self) -> Any:
+        try:
+            return reactor.listenTCP(self._port, Factory(self), backlog=256, interface=LOOPBACK)
+        except CannotListenError as error:
+            reason = os.strerror(error.socketError.errno)
+            raise CannotListen(f"Cannot listen on port {self._port}: {reason}.") from None
+
+    async def _end(self) -> None:
+        await asyncio.wait([self._starting])
+        try:
+            await self._running.aclose()
+        finally:
+            answering = [
+                task
+                for details in self.connections.values()
+                if (task := details.get("application_instance")) and not task.done()
+            ]
+            if answering:
+                await asyncio.wait(answering, timeout=LAST_WORDS_SECONDS)
+            for task in answering:
+                task.cancel()
+            # Twisted sends what was written on its next turn, and would now stop before that.
+            await asyncio.sleep(0.05)

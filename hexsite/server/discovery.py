@@ -1,0 +1,68 @@
+"""The files by which programs, and the `hex` command, find the running server."""
+
+import json
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from django.conf import settings
+from filelock import Timeout
+
+from streams import control
+from streams.api.server import API_VERSION
+from streams.files import write_private
+
+
+class AlreadyRunning(Exception):
+    pass
+
+
+def path() -> Path:
+    return settings.DATA_DIR / "local-api.json"
+
+
+@contextmanager
+def sole_server() -> Iterator[None]:
+    lock = control.server_lock()
+    try:
+        # Other commands take the lock for an instant, to see whether it is held.
+        lock.acquire(timeout=0.3)
+    except Timeout:
+        raise AlreadyRunning(f"Hexsite is already running for {settings.DATA_DIR}.") from None
+    try:
+        # The Hex app takes no lock of ours.
+        if port := _live_port():
+            raise AlreadyRunning(f"Another server is already running on port {port}; see {path()}.")
+        withdraw()
+        yield
+    finally:
+        lock.release()
+
+
+def publish(port: int, owner_token: str) -> None:
+    found = {"port": port, "token": owner_token, "apiVersion": API_VERSION, "pid": os.getpid()}
+    write_private(path(), json.dumps(found).encode())
+
+
+def publish_control(port: int, key: str) -> None:
+    write_private(control.key_file(), json.dumps({"port": port, "key": key}).encode())
+
+
+def withdraw() -> None:
+    path().unlink(missing_ok=True)
+    control.key_file().unlink(missing_ok=True)
+
+
+def _live_port() -> int | None:
+    """Process ids are reused, so a file is live only if its port answers too."""
+    try:
+        found = json.loads(path().read_bytes())
+        if not psutil.pid_exists(found["pid"]):
+            return None
+        socket.create_connection(("127.0.0.1", found["port"]), timeout=1).close()
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
+        return None
+    return int(found["port"])

@@ -1,0 +1,51 @@
+"""Runs Django's async views without middleware, signals or a thread for each request."""
+
+import asyncio
+from typing import Any
+
+from django.core.exceptions import RequestAborted, SuspiciousOperation
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.http import HttpResponseBase
+from django.urls import Resolver404, get_resolver
+
+from streams.api.asgi import Receive, Scope, Send, respond
+from streams.api.errors import ApiError
+
+
+class BareHandler(ASGIHandler):
+    """Django's usual handler costs three times as much as taking a piece of audio does."""
+
+    def __init__(self, urlconf: str) -> None:
+        self._resolver = get_resolver(urlconf)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
+        try:
+            body = await self.read_body(receive)  # type: ignore[arg-type]
+        except RequestAborted:
+            return
+        except OSError as error:
+            message = f"The upload could not be stored: {error.strerror}."
+            raise ApiError(507, "insufficient-storage", message) from error
+        with body:
+            answer = asyncio.create_task(self._answer(scope, body, send))
+            # All that can follow a whole body is the client leaving.
+            left = asyncio.ensure_future(receive())
+            try:
+                await asyncio.wait([answer, left], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                left.cancel()
+                answer.cancel()
+                await asyncio.wait([answer])
+            if not answer.cancelled():
+                answer.result()
+
+    async def _answer(self, scope: Scope, body: Any, send: Send) -> None:
+        try:
+            request = ASGIRequest(scope, body)
+            view, args, kwargs = self._resolver.resolve(request.path)
+            response: HttpResponseBase = await view(request, *args, **kwargs)
+        except Resolver404:
+            raise ApiError(404, "not_found") from None
+        except (SuspiciousOperation, UnicodeError):
+            raise ApiError(400, "invalid-request") from None
+        await respond(scope, send, response)

@@ -1,0 +1,37 @@
+"""Everything that runs for as long as the server does, in order of starting."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import click
+from django.conf import settings
+
+import devices.runtime
+import streams.runtime
+from hexsite import folders
+from hexsite.server import control, discovery
+from streams.commands.narration import narrate
+from streams.launch import Launch
+from streams.tasks import background
+
+
+@asynccontextmanager
+async def lifespan(launch: Launch, port: int) -> AsyncIterator[None]:
+    _keep_uploads_in_data_folder()
+    async with streams.runtime.running(launch, port) as speech, devices.runtime.running() as access:
+        try:
+            discovery.publish_control(port, control.KEY)
+            access.keyring.follow_owner_token(lambda token: discovery.publish(port, token))
+            click.echo(f"Hexsite is listening on http://127.0.0.1:{port}")
+            async with background(narrate(speech.engine)):
+                yield
+        finally:
+            discovery.withdraw()
+
+
+def _keep_uploads_in_data_folder() -> None:
+    """The system's temporary folder may be in memory, and an upload can be gigabytes."""
+    uploads = settings.DATA_DIR / "hexsite-uploads"
+    folders.make_private(uploads)
+    tempfile.tempdir = str(uploads)

@@ -1,0 +1,1 @@
+"""Recording, recovery, transcripts and notes."""

@@ -1,0 +1,1 @@
+"""The Hex local API, and the parts that the other doors share with it."""

@@ -1,0 +1,49 @@
+"""ASGI at the level below Django, where the guards work."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase
+
+from streams.api.replies import Flow
+
+Scope = dict[str, Any]
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+
+def header(scope: Scope, name: str) -> str | None:
+    """Repeated headers are joined, so that a second copy can't slip past a check."""
+    wanted = name.lower().encode()
+    values = [value.decode("latin-1") for key, value in scope["headers"] if key == wanted]
+    return ",".join(values) if values else None
+
+
+def has_our_host(scope: Scope) -> bool:
+    """A page whose own name was pointed at 127.0.0.1 still sends that name."""
+    port = scope["server"][1]
+    return (header(scope, "Host") or "").lower() in (f"127.0.0.1:{port}", f"localhost:{port}")
+
+
+def is_from_a_program(scope: Scope) -> bool:
+    return has_our_host(scope) and header(scope, "Origin") is None
+
+
+async def respond(scope: Scope, send: Send, response: HttpResponseBase) -> None:
+    """Also refuses a WebSocket upgrade, with ASGI's denial-response extension."""
+    kind = "websocket.http.response" if scope["type"] == "websocket" else "http.response"
+    if isinstance(response, HttpResponse) and response.status_code != 204:
+        # Some clients can't decode chunks.
+        response["Content-Length"] = len(response.content)
+    headers = [(name.encode(), value.encode()) for name, value in response.items()]
+    await send({"type": f"{kind}.start", "status": response.status_code, "headers": headers})
+    if isinstance(response, Flow):
+        async with aclosing(response.chunks) as chunks:
+            # Daphne holds the headers back until there is a body.
+            await send({"type": f"{kind}.body", "body": b"", "more_body": True})
+            async for chunk in chunks:
+                await send({"type": f"{kind}.body", "body": chunk, "more_body": True})
+    await send({"type": f"{kind}.body", "body": getattr(response, "content", b"")})

@@ -1,0 +1,35 @@
+"""Turns a request's model and language into the engine's, or into the error that fits."""
+
+from streams.api.errors import ApiError
+from streams.engine.engine import Engine
+from streams.engine.models import catalog
+from streams.engine.models.catalog import Model, UnsupportedLanguage
+from streams.engine.slot import State
+from streams.settings import language_for
+
+
+def find_model(engine: Engine, name: str | None) -> Model:
+    """Programs can name the held model or a catalog one, but never a folder."""
+    held = engine.held.model
+    if name is None or name in (held.id, held.name, held.title):
+        return held
+    if model := catalog.lookup(name):
+        return model
+    raise ApiError(400, "unknown-model")
+
+
+def find_language(engine: Engine, model: Model, name: str | None) -> str:
+    try:
+        return model.checked_language(name) if name else language_for(model, engine.language)
+    except UnsupportedLanguage as error:
+        raise ApiError(400, "unsupported-language", str(error)) from None
+
+
+def require_ready(engine: Engine) -> None:
+    held = engine.held
+    if engine.quitting:
+        raise ApiError(503, "shutting-down")
+    if held.state is State.FAILED:
+        raise ApiError(503, "engine-unavailable", held.problem)
+    if held.state is not State.READY:
+        raise ApiError(503, "model-not-loaded", f"{held.model.title} is still {held.state}.")

@@ -1,0 +1,40 @@
+"""Routes for this app's `hex` subcommands."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from streams import runtime
+from streams.api.bodies import json_object
+from streams.api.replies import Flow, event_reply, json_reply
+from streams.transcript import file_events
+
+
+async def status(request: HttpRequest) -> HttpResponse:
+    """Also the way to wait until the server has seen a change."""
+    server = runtime.current()
+    await server.database.catch_up()
+    held = server.engine.held
+    return json_reply(
+        {
+            "model": held.model.name,
+            "language": server.engine.language,
+            "state": held.state,
+            "problem": held.problem,
+        }
+    )
+
+
+async def retry_model(request: HttpRequest) -> HttpResponse:
+    runtime.current().retry_failed_model()
+    return json_reply({})
+
+
+async def transcribe(request: HttpRequest) -> Flow:
+    return event_reply(file_events(runtime.current().engine, **json_object(request)))
+
+
+urlpatterns = [
+    path("status", status),
+    path("retry-model", retry_model),
+    path("transcribe", transcribe),
+]

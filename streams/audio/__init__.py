@@ -1,0 +1,1 @@
+"""Audio from outside, turned into 16 kHz mono samples."""

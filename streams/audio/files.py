@@ -1,0 +1,84 @@
+"""Reads any audio or video file that FFmpeg knows, a piece at a time."""
+
+from collections.abc import Iterator
+from typing import IO
+
+import av
+import numpy as np
+
+from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
+
+PIECE_SAMPLES = 2 * SAMPLE_RATE
+
+
+class AudioFile:
+    def __init__(self, source: IO[bytes]) -> None:
+        try:
+            # With no protocol allowed, a playlist can't make FFmpeg open other files or addresses.
+            self._container = av.open(source, "r", options={"protocol_whitelist": "none"})
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise InvalidAudio("This is not an audio or video file.") from error
+        if not self._container.streams.audio:
+            self.close()
+            raise InvalidAudio("This file has no audio track.")
+        self._track = self._container.streams.audio[0]
+        if self._track.codec_context is None:
+            self.close()
+            raise InvalidAudio("This file's audio codec is not supported.")
+
+    @property
+    def stated_duration_ms(self) -> int | None:
+        """What the header claims. Browser recordings have none, so it serves progress bars only."""
+        microseconds = self._container.duration
+        return microseconds // 1000 if microseconds and microseconds > 0 else None
+
+    def pieces(self) -> Iterator[Samples]:
+        try:
+            for frame in self._resampled():
+                yield np.nan_to_num(frame.to_ndarray()[0].astype(np.float32)).clip(-1, 1)
+        except (av.FFmpegError, ValueError) as error:
+            raise InvalidAudio("This file's audio is damaged.") from error
+
+    def close(self) -> None:
+        self._container.close()
+
+    def _resampled(self) -> Iterator[av.AudioFrame]:
+        shape, resampler = None, None
+        for frame in self._decoded():
+            # Joined recordings change rate or channels midway; a resampler takes one shape.
+            if resampler is None or shape != _shape(frame):
+                if resampler:
+                    yield from resampler.resample(None)
+                shape = _shape(frame)
+                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE, frame_size=PIECE_SAMPLES)
+            frame.pts = None
+            yield from resampler.resample(frame)
+        if resampler:
+            yield from resampler.resample(None)
+
+    def _decoded(self) -> Iterator[av.AudioFrame]:
+        """Skips damaged packets, as players do, unless there is nothing else."""
+        damage, decoded_any = None, False
+        for packet in self._container.demux(self._track):
+            try:
+                frames = self._track.decode(packet)
+            except av.InvalidDataError as error:
+                damage = error
+                continue
+            decoded_any = decoded_any or bool(frames)
+            yield from frames
+        if damage and not decoded_any:
+            raise damage
+
+
+def _shape(frame: av.AudioFrame) -> tuple[str, str, int]:
+    return frame.format.name, frame.layout.name, frame.sample_rate
+
+
+def read_all(source: IO[bytes]) -> Samples:
+    """The whole file at once, for clips that are known to be short."""
+    audio = AudioFile(source)
+    try:
+        return np.concatenate([np.zeros(0, np.float32), *audio.pieces()])
+    finally:
+        audio.close()

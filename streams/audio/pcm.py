@@ -1,0 +1,39 @@
+"""Raw samples. Inside the program all audio is 16 kHz, mono, 32-bit float."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+
+SAMPLE_RATE = 16_000
+SAMPLE_FORMATS = {"f32le": "<f4", "s16le": "<i2"}
+
+
+class InvalidAudio(ValueError):
+    """The bytes are not audio. The message says why."""
+
+
+def decode(data: bytes, sample_format: str) -> Samples:
+    dtype = np.dtype(SAMPLE_FORMATS[sample_format])
+    if len(data) % dtype.itemsize:
+        raise InvalidAudio(
+            f"{sample_format} audio comes in whole samples of {dtype.itemsize} bytes."
+        )
+    samples: Samples = np.frombuffer(data, dtype).astype(np.float32)
+    if dtype.kind == "i":
+        return samples / np.float32(32768)
+    if not np.isfinite(samples).all():
+        raise InvalidAudio("The audio holds NaN or infinity.")
+    return samples.clip(-1, 1)
+
+
+def to_s16le(samples: Samples) -> bytes:
+    return np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes()
+
+
+def to_ms(sample_count: int) -> int:
+    return sample_count * 1000 // SAMPLE_RATE
+
+
+def from_seconds(seconds: float) -> int:
+    return round(seconds * SAMPLE_RATE)

@@ -1,0 +1,7 @@
+"""This app's `hex` subcommands. They import the engine only when they run."""
+
+from streams.commands.models import models
+from streams.commands.settings import settings
+from streams.commands.transcribe import transcribe
+
+COMMANDS = (models, settings, transcribe)

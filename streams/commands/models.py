@@ -1,0 +1,92 @@
+import click
+from django.conf import settings
+from django.db import transaction
+from rich.filesize import decimal
+
+from streams import control
+from streams.commands.narration import prepare_here
+from streams.commands.output import table
+from streams.engine.models import catalog
+from streams.engine.models.catalog import CATALOG, Model
+from streams.engine.models.store import ModelStore
+from streams.settings import LANGUAGE, MODEL, language_for
+
+
+@click.group()
+def models() -> None:
+    """List, download, switch and remove speech models."""
+
+
+@models.command("list")
+def list_models() -> None:
+    """Show the models. A star marks the one in use."""
+    store, (held, _) = ModelStore(settings.MODELS_DIR), choice_in_force()
+    table(
+        ("", "NAME", "STATE", "DOWNLOAD", "ON DISK", "LANGUAGES", "ABOUT"),
+        (
+            (
+                "*" if model == held else "",
+                model.name,
+                "installed" if store.installed(model) else "-",
+                decimal(model.download_bytes) if model.source else "-",
+                decimal(model.disk_bytes) if model.source else "-",
+                str(len(model.languages)),
+                model.summary,
+            )
+            for model in dict.fromkeys([*CATALOG, held])
+        ),
+    )
+
+
+@models.command()
+@click.argument("name")
+def prepare(name: str) -> None:
+    """Download, build and test a model, without switching to it."""
+    model = catalog.find(name)
+    prepare_here(model, ModelStore(settings.MODELS_DIR))
+    if server := control.find_server():
+        server.call("retry-model")
+    click.echo(f"{model.title} is installed.")
+
+
+@models.command()
+@click.argument("name")
+@click.option("--language", metavar="L", help="A code such as en or zh, or auto.")
+def use(name: str, language: str | None) -> None:
+    """Switch to a model, or to a folder with a CTranslate2 Whisper model."""
+    model = catalog.find(name)
+    language = model.checked_language(language) if language else language_for(model, LANGUAGE.get())
+    store, server = ModelStore(settings.MODELS_DIR), control.find_server()
+    # A server with nothing to offer yet should drop its own download at once.
+    if not server or server.call("status")["state"] != "preparing":
+        prepare_here(model, store)
+    with transaction.atomic():
+        MODEL.set(model.name)
+        LANGUAGE.set(language)
+    if server:
+        server.call("status")
+        prepare_here(model, store)
+    click.echo(f"Using {model.title}, language {language}.")
+
+
+@models.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Delete a prepared model. A folder of your own is only forgotten."""
+    model, store = catalog.find(name), ModelStore(settings.MODELS_DIR)
+    if server := control.find_server():
+        status = server.call("status")
+        if status["model"] == model.name and status["state"] != "failed":
+            raise click.ClickException(f"{model.title} is in use. Switch with `hex models use`.")
+    was_installed = store.installed(model)
+    store.remove(model)
+    click.echo(f"{model.title} {'is removed' if was_installed else 'was not installed'}.")
+
+
+def choice_in_force() -> tuple[Model, str]:
+    """A running server may have been started with another model than the chosen one."""
+    if server := control.find_server():
+        status = server.call("status")
+        return catalog.from_stored(status["model"]), status["language"]
+    model = catalog.from_stored(MODEL.get())
+    return model, language_for(model, LANGUAGE.get())

@@ -1,0 +1,76 @@
+"""Tells the terminal how a model's preparation goes."""
+
+import asyncio
+from concurrent.futures import wait
+from typing import TYPE_CHECKING
+
+import click
+from rich.filesize import decimal
+
+from streams.commands.output import Report, progress_bar
+from streams.engine.models import catalog
+from streams.engine.models.catalog import Model
+from streams.engine.models.preparation import Preparation
+from streams.engine.models.store import ModelStore
+
+if TYPE_CHECKING:
+    from streams.engine.engine import Engine
+
+REFRESH_SECONDS = 0.1
+SMALL_MODEL = "whisper_base"
+
+
+def prepare_here(model: Model, store: ModelStore) -> None:
+    """Installs a model, unless it is installed."""
+    if store.installed(model):
+        return
+    _announce(model)
+    preparation = Preparation(model, store)
+    try:
+        with progress_bar(logged=True) as report:
+            while not wait([preparation.done], REFRESH_SECONDS).done:
+                _report(preparation, report)
+    finally:
+        preparation.cancel()
+    preparation.done.result()
+
+
+async def narrate(engine: "Engine") -> None:
+    """Follows each model that the server takes up."""
+    while True:
+        held, loaded = engine.held, engine.loaded
+        if not engine.store.installed(held.model):
+            _announce(held.model)
+            _suggest_smaller(held.model)
+            with progress_bar(logged=True) as report:
+                while not (await asyncio.wait([loaded], timeout=REFRESH_SECONDS))[0]:
+                    if preparation := engine.preparations.get(held.model.name):
+                        _report(preparation, report)
+        await asyncio.wait([loaded])
+        if held.recognizer:
+            click.echo(f"{held.model.title} is ready, on {held.recognizer.device}.")
+        elif held is engine.held:
+            click.echo(f"{held.problem} `hex models use NAME` tries again.", err=True)
+        while held is engine.held:  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+
+def _announce(model: Model) -> None:
+    if model.source:
+        sizes = f"{decimal(model.download_bytes)} to download, {decimal(model.disk_bytes)} to keep"
+        click.echo(f"Preparing {model.title} ({model.name}), once: {sizes}.", err=True)
+
+
+def _suggest_smaller(model: Model) -> None:
+    small = catalog.find(SMALL_MODEL)
+    if model.download_bytes > small.download_bytes:
+        click.echo(
+            f"For a smaller model, run `hex models use {small.name}` "
+            f"({decimal(small.download_bytes)}). `hex models list` shows them all.",
+            err=True,
+        )
+
+
+def _report(preparation: Preparation, report: Report) -> None:
+    progress = preparation.progress
+    report(f"{progress.stage.capitalize()} {preparation.model.title}", progress.share)

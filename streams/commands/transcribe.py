@@ -1,0 +1,135 @@
+import asyncio
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from django.conf import settings
+
+from streams import control, subtitles
+from streams.commands.models import choice_in_force
+from streams.commands.narration import prepare_here
+from streams.commands.output import progress_bar
+from streams.commands.sources import as_file
+from streams.engine.events import Segment, Word
+from streams.engine.models import catalog
+from streams.engine.models.catalog import Model
+from streams.engine.models.store import ModelStore
+from streams.settings import language_for
+
+Transcriber = Callable[..., Iterator[Any]]
+
+
+class FileFailed(Exception):
+    pass
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "srt", "vtt"], case_sensitive=False),
+    default="text",
+    help="Text and JSON give one line a file.",
+)
+@click.option("--model", "model_name", metavar="M", help="Another model than the one in use.")
+@click.option("--language", metavar="L", help="A code such as en or zh, or auto.")
+def transcribe(
+    files: tuple[str, ...], output_format: str, model_name: str | None, language: str | None
+) -> None:
+    """Print the text of audio or video files. FILE may be - for standard input."""
+    held, held_language = choice_in_force()
+    model = catalog.find(model_name) if model_name else held
+    language = model.checked_language(language) if language else language_for(model, held_language)
+    failed = False
+    with _transcriber(model) as transcriber:
+        for name in files:
+            try:
+                with as_file(name) as path:
+                    events = transcriber(path=str(path), model=model.name, language=language)
+                    final = _follow(name, events)
+            except (FileFailed, OSError) as error:
+                reason = f"{error.strerror}." if isinstance(error, OSError) else error
+                click.echo(f"Error: {click.format_filename(name)}: {reason}", err=True)
+                failed = True
+            else:
+                click.echo(_render(name, final, output_format), nl=False)
+    sys.exit(failed)
+
+
+@contextmanager
+def _transcriber(model: Model) -> Iterator[Transcriber]:
+    """The running server, or else an engine of our own, started for the first readable file."""
+    from streams.engine.engine import Engine
+    from streams.transcript import file_events
+
+    store, server, engine = ModelStore(settings.MODELS_DIR), control.find_server(), None
+
+    async def start_engine() -> Engine:
+        return Engine(store, model)
+
+    def transcriber(**request: str) -> Iterator[Any]:
+        nonlocal engine
+        _check_is_audio(Path(request["path"]))
+        prepare_here(model, store)
+        if server:
+            return server.events("transcribe", **request)
+        engine = engine or runner.run(start_engine())
+        events = file_events(engine, **request)
+        return iter(partial(_next_event, runner, events), None)
+
+    with asyncio.Runner() as runner:
+        try:
+            yield transcriber
+        finally:
+            if engine:
+                runner.run(engine.close())
+
+
+def _next_event(runner: asyncio.Runner, events: Any) -> Any:
+    async def step() -> Any:
+        return await anext(events, None)
+
+    return runner.run(step())
+
+
+def _check_is_audio(path: Path) -> None:
+    """Before a model is downloaded or loaded for nothing."""
+    from streams.audio.files import AudioFile
+    from streams.audio.pcm import InvalidAudio
+
+    with path.open("rb") as source:
+        try:
+            AudioFile(source).close()
+        except InvalidAudio as error:
+            raise FileFailed(error) from None
+
+
+def _follow(name: str, events: Iterator[Any]) -> Any:
+    last: Any = {}
+    with progress_bar() as report:
+        report(name, None)
+        for last in events:
+            if (position := last.get("position")) and position["total_ms"]:
+                report(name, min(position["done_ms"] / position["total_ms"], 1))
+    if "final" not in last:
+        raise FileFailed(last.get("error", "The transcription was stopped."))
+    return last["final"]
+
+
+def _render(name: str, final: Any, output_format: str) -> str:
+    if output_format == "text":
+        return f"{final['text']}\n"
+    if output_format == "json":
+        return json.dumps({"file": click.format_filename(name), **final}, ensure_ascii=False) + "\n"
+    segments = [
+        Segment(**{**segment, "words": tuple(Word(**word) for word in segment["words"])})
+        for segment in final["segments"]
+    ]
+    write = subtitles.srt if output_format == "srt" else subtitles.vtt
+    return write(subtitles.cues(segments))

@@ -1,0 +1,1 @@
+"""Models, voice detection, windows and the scheduler. Nothing here imports Django."""

@@ -1,0 +1,89 @@
+"""Feeds a file through a transcription, no faster than the engine takes it."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncGenerator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import IO
+
+from streams.audio.files import AudioFile
+from streams.audio.pcm import Samples, from_seconds
+from streams.engine.engine import Engine
+from streams.engine.events import Ending, Event, Segment
+from streams.engine.scheduler import Priority
+from streams.engine.slot import Slot
+from streams.engine.transcription import Transcription
+
+LONGEST_CLIP = from_seconds(120)
+READ_AHEAD = from_seconds(60)
+ROOM_CHECK_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Position:
+    done_ms: int
+    total_ms: int | None
+
+
+async def transcribe_file(
+    engine: Engine, source: IO[bytes], label: str, slot: Slot, language: str
+) -> AsyncGenerator[Position | Segment | Ending]:
+    """Raises InvalidAudio. Closing the generator cancels the work."""
+    events: asyncio.Queue[Event] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    # One thread for each file, so that it is closed only after its last read has returned.
+    thread = ThreadPoolExecutor(1, "file")
+    audio = transcription = None
+    try:
+        audio = await loop.run_in_executor(thread, AudioFile, source)
+        priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
+        transcription = engine.open(
+            events.put_nowait, priority, label, slot=slot, language=language
+        )
+        more = True
+        while True:
+            if more and events.empty() and transcription.backlog < READ_AHEAD:
+                more = await loop.run_in_executor(thread, _feed, transcription, pieces)
+            elif event := await _next(events):
+                if isinstance(event, Ending):
+                    yield event
+                    return
+                if isinstance(event, Segment):
+                    yield event
+            yield Position(transcription.done_ms, audio.stated_duration_ms)
+    finally:
+        if transcription:
+            transcription.cancel()
+        if audio:
+            thread.submit(audio.close)
+        thread.shutdown(wait=False)
+
+
+def _classify(pieces: Iterator[Samples]) -> tuple[Priority, Iterator[Samples]]:
+    """Someone waits for a short clip. Headers can lack or misstate the length, so read ahead."""
+    head, length = [], 0
+    for piece in pieces:
+        head.append(piece)
+        length += len(piece)
+        if length > LONGEST_CLIP:
+            return Priority.BACKGROUND, itertools.chain(head, pieces)
+    return Priority.INTERACTIVE, iter(head)
+
+
+def _feed(transcription: Transcription, pieces: Iterator[Samples]) -> bool:
+    piece = next(pieces, None)
+    if piece is None:
+        transcription.finish()
+        return False
+    transcription.push(piece)
+    return True
+
+
+async def _next(events: asyncio.Queue[Event]) -> Event | None:
+    """Gives up now and then, since a window without words makes room without an event."""
+    try:
+        async with asyncio.timeout(ROOM_CHECK_SECONDS):
+            return await events.get()
+    except TimeoutError:
+        return None

@@ -1,0 +1,207 @@
+"""The held model, a guest beside it, and the scheduler that they share."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from streams.engine import languages, voice
+from streams.engine.events import MODEL_CHANGED, QUITTING, Event, Failed
+from streams.engine.models import loading, proof
+from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.preparation import Preparation
+from streams.engine.models.store import ModelStore
+from streams.engine.scheduler import Priority, Scheduler
+from streams.engine.slot import Slot, State
+from streams.engine.transcription import Listener, Transcription
+
+GUEST_IDLE_SECONDS = 60.0
+# A model that rereads its whole window gives partials only if it reads the proof this fast.
+PARTIALS_WITHIN_SECONDS = 0.7
+
+
+@dataclass
+class _Guest:
+    slot: Slot
+    loaded: asyncio.Task[None]
+    visitors: int = 0
+    expiry: asyncio.TimerHandle | None = None
+    vacated: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Engine:
+    """Belongs to one event loop. Only the transcriptions that it opens may cross threads."""
+
+    def __init__(self, store: ModelStore, model: Model, language: str = languages.AUTO) -> None:
+        self.store = store
+        self.scheduler = Scheduler()
+        self.language = language
+        self.quitting = False
+        self.preparations: dict[str, Preparation] = {}
+        self._interest: Counter[str] = Counter()
+        self._guest: _Guest | None = None
+        self._take_up(model)
+
+    def hold(self, model: Model, language: str) -> None:
+        """Makes this the model for dictation and streams. Holding a failed one tries it again."""
+        another = model != self.held.model or self.held.state is State.FAILED
+        if another or language != self.language:
+            self._end_all(self.held, MODEL_CHANGED)
+            self.language = language
+        if another:
+            self._retire(self.held, self.loaded)
+            self._take_up(model)
+
+    def open(
+        self,
+        listener: Listener,
+        priority: Priority,
+        label: str,
+        *,
+        partials: bool = False,
+        slot: Slot | None = None,
+        language: str | None = None,
+    ) -> Transcription:
+        """Starts a transcription. Its listener is called on the engine's event loop."""
+        loop, slot = asyncio.get_running_loop(), slot or self.held
+        transcription = Transcription(
+            self.scheduler,
+            slot,
+            lambda event: _hand_over(loop, listener, event),
+            priority=priority,
+            label=label,
+            language=language or self.language,
+            partials=partials,
+        )
+        with self.scheduler.lock:
+            slot.users.add(transcription)
+            self.scheduler.add(transcription)
+        if self.quitting:
+            transcription.end(QUITTING)
+        elif slot.state is State.FAILED:
+            transcription.end(Failed("transcription-failed", slot.problem))
+        return transcription
+
+    async def prepare(self, model: Model) -> None:
+        """Installs a model. It stops early only when everyone who asked for it has cancelled."""
+        if self.store.installed(model):
+            return
+        preparation = self.preparations.get(model.name)
+        if preparation is None or preparation.done.done():
+            preparation = self.preparations[model.name] = Preparation(model, self.store)
+        self._interest[model.name] += 1
+        try:
+            await asyncio.wrap_future(preparation.done)
+        finally:
+            self._interest[model.name] -= 1
+            if not self._interest[model.name]:
+                self.preparations.pop(model.name).cancel()
+
+    @asynccontextmanager
+    async def visit(self, model: Model) -> AsyncIterator[Slot]:
+        """A loaded slot for any model. One other than the held model waits its turn as guest."""
+        while model != self.held.model:
+            if self._guest and self._guest.slot.model != model and self._guest.visitors:
+                await self._guest.vacated.wait()
+                continue
+            async with self._as_guest(model) as slot:
+                yield slot
+            return
+        slot = self.held
+        await asyncio.wait([self.loaded])
+        yield _loaded(slot)
+
+    async def close(self) -> None:
+        self.quitting = True
+        self._end_all(self.held, QUITTING)
+        self._drop_guest()
+        self.loaded.cancel()
+        await asyncio.wait([self.loaded])
+        await asyncio.to_thread(self.scheduler.close)
+
+    def _take_up(self, model: Model) -> None:
+        self.held = Slot(model, State.LOADING if self.store.installed(model) else State.PREPARING)
+        self.loaded = asyncio.create_task(self._fill(self.held))
+
+    async def _fill(self, slot: Slot) -> None:
+        try:
+            await self.prepare(slot.model)
+            slot.state = State.LOADING
+            await asyncio.to_thread(self._load, slot)
+        except Exception as error:
+            slot.state, slot.problem = State.FAILED, _explain(slot.model, error)
+            self._end_all(slot, Failed("transcription-failed", slot.problem))
+        else:
+            slot.state = State.READY
+            self.scheduler.reconsider()
+
+    def _load(self, slot: Slot) -> None:
+        voice.silero()
+        recognizer = loading.load(slot.model, self.store.folder(slot.model))
+        began = time.monotonic()
+        if not proof.matches(proof.read_by(recognizer)):
+            raise ValueError("it misread the test sentence")
+        quick = time.monotonic() - began <= PARTIALS_WITHIN_SECONDS
+        slot.partials = recognizer.incremental or quick
+        slot.recognizer = recognizer
+
+    @asynccontextmanager
+    async def _as_guest(self, model: Model) -> AsyncIterator[Slot]:
+        guest = self._guest
+        if guest is None or guest.slot.model != model or guest.slot.state is State.FAILED:
+            self._drop_guest()
+            slot = Slot(model)
+            guest = self._guest = _Guest(slot, asyncio.create_task(self._fill(slot)))
+        if guest.expiry:
+            guest.expiry.cancel()
+        guest.visitors += 1
+        guest.vacated.clear()
+        try:
+            await asyncio.wait([guest.loaded])
+            yield _loaded(guest.slot)
+        finally:
+            guest.visitors -= 1
+            if not guest.visitors:
+                guest.vacated.set()
+                if guest is self._guest:
+                    loop = asyncio.get_running_loop()
+                    guest.expiry = loop.call_later(GUEST_IDLE_SECONDS, self._drop_guest)
+
+    def _drop_guest(self) -> None:
+        guest, self._guest = self._guest, None
+        if guest:
+            if guest.expiry:
+                guest.expiry.cancel()
+            self._end_all(guest.slot, QUITTING)
+            self._retire(guest.slot, guest.loaded)
+
+    def _retire(self, slot: Slot, loaded: asyncio.Task[None]) -> None:
+        loaded.cancel()
+        slot.state, slot.problem, slot.recognizer = State.FAILED, MODEL_CHANGED.message, None
+
+    def _end_all(self, slot: Slot, failure: Failed) -> None:
+        with self.scheduler.lock:
+            for transcription in list(slot.users):
+                transcription.end(failure)
+
+
+def _hand_over(loop: asyncio.AbstractEventLoop, listener: Listener, event: Event) -> None:
+    loop.call_soon_threadsafe(listener, event)
+
+
+def _loaded(slot: Slot) -> Slot:
+    if slot.state is not State.READY:
+        raise ModelError(slot.problem or f"{slot.model.title} was put away before it had loaded.")
+    return slot
+
+
+def _explain(model: Model, error: Exception) -> str:
+    if isinstance(error, ModelError):
+        return str(error)
+    reason = str(error).partition("\n")[0]
+    return (
+        f"Could not load {model.title}: {reason}. Its files may be damaged: "
+        f"run `hex models remove {model.name}` and prepare it again."
+    )

@@ -1,0 +1,55 @@
+"""What a transcription tells its door."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start_ms: int
+    end_ms: int
+
+
+@dataclass(frozen=True)
+class Partial:
+    """Running text of the segment to come. Show `stable + tentative`; `stable` only ever grows."""
+
+    segment: int
+    stable: str
+    tentative: str
+
+
+@dataclass(frozen=True)
+class Segment:
+    """The text of one window. `words` is empty where the model gives no word times."""
+
+    index: int
+    start_ms: int
+    end_ms: int
+    text: str
+    words: tuple[Word, ...] = ()
+
+
+@dataclass(frozen=True)
+class Final:
+    text: str
+    segments: tuple[Segment, ...]
+    duration_ms: int
+
+
+@dataclass(frozen=True)
+class Failed:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Cancelled:
+    pass
+
+
+Ending = Final | Failed | Cancelled
+Event = Partial | Segment | Ending
+
+MODEL_CHANGED = Failed("model-changed", "The owner switched to another model or language.")
+QUITTING = Failed("hex-quitting", "Hexsite is quitting.")

@@ -1,0 +1,86 @@
+"""The process that prepares one model, so that its memory is never the server's.
+
+Run as `python -m streams.engine.models.builder NAME MODELS_FOLDER`. It prints one JSON object
+a line, progress or an error, and quits when its standard input closes.
+"""
+
+import json
+import os
+import shutil
+import sys
+import threading
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock
+
+from streams.engine.models import catalog, download, loading, proof
+from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.progress import Progress
+from streams.engine.models.store import ModelStore
+
+
+def prepare(model: Model, store: ModelStore) -> None:
+    store.root.mkdir(parents=True, exist_ok=True)
+    with FileLock(store.lock_path(model)):
+        if store.installed(model):
+            return
+        if model.source is None:
+            _prove(model, store.folder(model))
+            store.mark_installed(model)
+            return
+        scratch = store.scratch(model)
+        shutil.rmtree(scratch, ignore_errors=True)
+        try:
+            built = _build(model, scratch)
+            _prove(model, built)
+            store.install(model, built)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _build(model: Model, scratch: Path) -> Path:
+    assert model.source
+    built = scratch / "built"
+    built.mkdir(parents=True)
+    total = model.download_bytes
+    sources = download.download(
+        model.source, scratch / "source", lambda done: _tell(Progress("downloading", done, total))
+    )
+    _tell(Progress("verifying"))
+    download.verify(model.source, sources)
+    _tell(Progress("building"))
+    loading.build(model, sources, built)
+    return built
+
+
+def _prove(model: Model, folder: Path) -> None:
+    _tell(Progress("testing"))
+    if not proof.matches(proof.read_by(loading.load(model, folder))):
+        raise ModelError(f"{model.title} misread the test sentence on this computer.")
+
+
+def _tell(progress: Progress) -> None:
+    print(json.dumps(asdict(progress)), flush=True)
+
+
+def _quit_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main(name: str, root: str) -> int:
+    model, store = catalog.from_stored(name), ModelStore(Path(root))
+    threading.Thread(target=_quit_with_parent, daemon=True).start()
+    try:
+        prepare(model, store)
+    except Exception as error:
+        known = isinstance(error, ModelError)
+        message = str(error) if known else f"Could not prepare {model.title}: {error}"
+        print(json.dumps({"error": message}), flush=True)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,143 @@
+"""The models that Hexsite can build, and folders that hold one already."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from streams.engine import languages
+from streams.engine.models import sources
+
+# The Hex app's own ids. Its client accepts no others but `custom-<16 hex digits>`.
+HEX_IDS = {"parakeet_v3", "whisper_large_v3_turbo"}
+WHISPER_FOLDER_FILES = ("model.bin", "tokenizer.json")
+
+
+class ModelError(Exception):
+    """Something about a model went wrong. The message is for the owner."""
+
+
+class UnknownModel(ModelError):
+    pass
+
+
+class UnsupportedLanguage(ModelError):
+    pass
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    """A catalog name, or the absolute path of the owner's own folder."""
+
+    title: str
+    family: Literal["parakeet", "whisper"]
+    languages: tuple[str, ...]
+    source: sources.Source | None = None
+    disk_bytes: int = 0
+    summary: str = ""
+
+    @property
+    def id(self) -> str:
+        if self.name in HEX_IDS:
+            return self.name
+        return "custom-" + hashlib.sha256(self.name.encode()).hexdigest()[:16]
+
+    @property
+    def download_bytes(self) -> int:
+        return sum(file.size for file in self.source.files) if self.source else 0
+
+    def speaks(self, language: str) -> bool:
+        return language == languages.AUTO or languages.spoken(language) in self.languages
+
+    def checked_language(self, name: str) -> str:
+        language = languages.normalize(name)
+        if not self.speaks(language):
+            known = ", ".join(self.languages)
+            raise UnsupportedLanguage(
+                f"{self.title} has no language {name!r}. Use auto or {known}."
+            )
+        return language
+
+
+CATALOG = (
+    Model(
+        "parakeet_v3",
+        "Parakeet v3",
+        "parakeet",
+        languages.PARAKEET,
+        sources.PARAKEET_V3,
+        670_000_000,
+        "The fastest and most accurate choice for 25 European languages.",
+    ),
+    Model(
+        "whisper_tiny",
+        "Whisper tiny",
+        "whisper",
+        languages.WHISPER,
+        sources.WHISPER_TINY,
+        43_000_000,
+        "For very small computers. It makes many mistakes.",
+    ),
+    Model(
+        "whisper_base",
+        "Whisper base",
+        "whisper",
+        languages.WHISPER,
+        sources.WHISPER_BASE,
+        80_000_000,
+        "A small download that runs on any computer.",
+    ),
+    Model(
+        "whisper_small",
+        "Whisper small",
+        "whisper",
+        languages.WHISPER,
+        sources.WHISPER_SMALL,
+        252_000_000,
+        "The usual choice for languages that Parakeet lacks.",
+    ),
+    Model(
+        "whisper_large_v3_turbo",
+        "Whisper large v3 turbo",
+        "whisper",
+        (*languages.WHISPER, "yue"),
+        sources.WHISPER_LARGE_V3_TURBO,
+        820_000_000,
+        "The most accurate Whisper. It is slow without a graphics card.",
+    ),
+)
+
+
+def lookup(name: str) -> Model | None:
+    """A catalog model by name or id, in any letter case and with `-` or `_`."""
+    wanted = re.sub(r"[- ]", "_", name.strip().lower())
+    return next((m for m in CATALOG if wanted in (m.name, m.id.replace("-", "_"))), None)
+
+
+def find(name: str) -> Model:
+    """A catalog model, or a folder that holds a CTranslate2 Whisper model."""
+    if model := lookup(name):
+        return model
+    folder = Path(name).expanduser()
+    if not name or not folder.is_dir():
+        names = ", ".join(model.name for model in CATALOG)
+        raise UnknownModel(f"There is no model {name!r}. Use {names} or a model's folder.")
+    for file in WHISPER_FOLDER_FILES:
+        if not (folder / file).is_file():
+            raise UnknownModel(f"{folder} is not a CTranslate2 Whisper model: it has no {file}.")
+    return from_stored(str(folder.resolve()))
+
+
+def from_stored(name: str) -> Model:
+    """A model that was found before. Its folder may be gone now; loading will say so."""
+    return lookup(name) or Model(name, Path(name).name, "whisper", languages.WHISPER)
+
+
+def default_choice() -> tuple[Model, str]:
+    """The model and language for someone who has chosen none."""
+    language = languages.of_user()
+    if language in languages.PARAKEET:
+        return find("parakeet_v3"), languages.AUTO
+    return find("whisper_small"), language

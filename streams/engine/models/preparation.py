@@ -1,0 +1,62 @@
+"""Runs the builder process and follows it."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+
+import streams
+from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.progress import Progress
+from streams.engine.models.store import ModelStore
+
+
+class Preparation:
+    """Starts at once. `progress` is always the latest; `done` raises ModelError on failure."""
+
+    def __init__(self, model: Model, store: ModelStore) -> None:
+        self.model = model
+        self.progress = Progress("downloading", 0, model.download_bytes)
+        self.done: Future[None] = Future()
+        self.done.set_running_or_notify_cancel()
+        self._store = store
+        self._problem = f"Preparing {model.title} stopped early. The computer may be out of memory."
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "streams.engine.models.builder", model.name, store.root],
+            # Beside our packages, so that no folder of the user's can stand in for them.
+            cwd=Path(streams.__file__).parent.parent,
+            # Xet keeps a cache of its own, and the source weights are not to be kept.
+            env={**os.environ, "HF_HUB_DISABLE_XET": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._follower = threading.Thread(target=self._follow, name="prepare", daemon=True)
+        self._follower.start()
+
+    def cancel(self) -> None:
+        self._problem = f"Preparing {self.model.title} was cancelled."
+        self._process.kill()
+        self._follower.join()
+
+    def _follow(self) -> None:
+        with self._process as process:
+            assert process.stdout
+            for line in process.stdout:
+                if not line.startswith(b"{"):
+                    continue
+                message = json.loads(line)
+                if "error" in message:
+                    self._problem = message["error"]
+                else:
+                    self.progress = Progress(**message)
+            succeeded = process.wait() == 0
+        if succeeded:
+            self.done.set_result(None)
+        else:
+            self._store.sweep(self.model)
+            self.done.set_exception(ModelError(self._problem))

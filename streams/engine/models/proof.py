@@ -1,0 +1,28 @@
+"""A sentence that every working model can read.
+
+A model built wrongly for this CPU gives nonsense, not an error, so each is proved on it.
+The recording is synthesized with Piper's en_US-ljspeech-medium voice.
+"""
+
+import re
+from pathlib import Path
+
+from streams.audio.files import read_all
+from streams.audio.pcm import Samples
+from streams.engine.recognizer import Abort, Hints, Recognizer
+
+RECORDING = Path(__file__).with_name("proof.flac")
+SENTENCE = "The weather is good today, so we will walk to the station."
+
+
+def audio() -> Samples:
+    with RECORDING.open("rb") as file:
+        return read_all(file)
+
+
+def read_by(recognizer: Recognizer) -> str:
+    return recognizer.reader(Hints("en")).read(audio(), Abort()).text
+
+
+def matches(text: str) -> bool:
+    return re.findall(r"\w+", text.lower()) == re.findall(r"\w+", SENTENCE.lower())

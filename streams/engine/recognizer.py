@@ -1,0 +1,95 @@
+"""What every speech model looks like from outside."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+import psutil
+
+from streams.audio.pcm import Samples
+from streams.engine.events import Word
+
+
+class Aborted(Exception):
+    """The job made way for a more urgent one. It changed nothing, and can run again."""
+
+
+class Abort:
+    """Asks a running job to stop, from another thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._requested = False
+        self._interrupt: Callable[[], None] | None = None
+
+    def request(self) -> None:
+        with self._lock:
+            self._requested = True
+            if self._interrupt:
+                self._interrupt()
+
+    def check(self) -> None:
+        if self._requested:
+            raise Aborted
+
+    @contextmanager
+    def by(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """Guards a native call that `interrupt` makes fail early."""
+        with self._lock:
+            self.check()
+            self._interrupt = interrupt
+        try:
+            yield
+        except Exception:
+            self.check()
+            raise
+        finally:
+            self._interrupt = None
+
+
+@dataclass(frozen=True)
+class Hints:
+    language: str = "auto"
+    last_heard_language: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A window's text so far. It starts with `stable`, as every later reading will."""
+
+    text: str
+    stable: str = ""
+    words: tuple[Word, ...] = ()
+    language: str | None = None
+
+
+class Reader(Protocol):
+    """Follows one window as it grows."""
+
+    def read(self, audio: Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
+        """Reads the window from its start.
+
+        The audio before sample `settle_before` is sure to stay in the window, so the reader may
+        keep its work on it for the next call.
+        """
+
+
+class Recognizer(Protocol):
+    device: str
+    """Where it runs, and why there, in words for the owner."""
+
+    incremental: bool
+    """Whether reading a window again costs only its new audio."""
+
+    def reader(self, hints: Hints) -> Reader: ...
+
+
+def thread_count() -> int:
+    """One thread for each physical core that this process may use. More than eight gain little."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    physical = psutil.cpu_count(logical=False) or 2
+    # Small virtual machines report their two processors as one core, and do gain from both.
+    return min(max(physical, 2), allowed or 1, 8)

@@ -1,0 +1,30 @@
+"""A place for one model, from the wish to use it until it is dropped."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from streams.engine.models.catalog import Model
+from streams.engine.recognizer import Recognizer
+
+if TYPE_CHECKING:
+    from streams.engine.transcription import Transcription
+
+
+class State(StrEnum):
+    PREPARING = "preparing"
+    LOADING = "loading"
+    READY = "ready"
+    FAILED = "failed"
+
+
+@dataclass(eq=False)
+class Slot:
+    """Transcriptions may start on a slot that is still loading; their audio waits."""
+
+    model: Model
+    state: State = State.LOADING
+    recognizer: Recognizer | None = None
+    partials: bool = False
+    problem: str = ""
+    users: set["Transcription"] = field(default_factory=set)

@@ -1,0 +1,20 @@
+import re
+from collections.abc import Iterable
+
+# Chinese and Japanese characters, with their punctuation and full-width forms.
+UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff00-\uffef]")
+
+
+def join(texts: Iterable[str]) -> str:
+    """Joins segments with a space, except in scripts that are written without."""
+    pieces: list[str] = []
+    for text in filter(None, texts):
+        if pieces and not _unspaced(pieces[-1], text):
+            pieces.append(" ")
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _unspaced(before: str, after: str) -> bool:
+    # Whisper often ends a Chinese sentence with an ASCII mark, which says nothing of the script.
+    return bool(UNSPACED.match(before.rstrip(",.!?")[-1:]) and UNSPACED.match(after))

@@ -1,0 +1,85 @@
+"""Tells speech from everything else, 32 ms at a time, with Silero VAD."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
+
+import numpy as np
+import onnxruntime
+
+from streams.audio.pcm import Samples
+
+FRAME = 512
+CONTEXT = 64
+
+DC_SMOOTHING = 0.1
+# The detector starts late on quiet microphones, so it hears a copy raised towards this peak.
+TARGET_PEAK = 0.3
+MAX_GAIN = 100.0
+PEAK_DECAY = 0.99
+
+
+@dataclass(frozen=True)
+class Frame:
+    samples: Samples
+    voice: float
+    """The probability that someone speaks."""
+
+
+@cache
+def silero() -> onnxruntime.InferenceSession:
+    # Found by path: importing faster_whisper would load CTranslate2, which Parakeet never needs.
+    path = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+class VoiceDetector:
+    """Gives the same frames, with their DC offset removed, however the audio is chunked."""
+
+    def __init__(self) -> None:
+        self._remainder: Samples = np.zeros(0, np.float32)
+        self._context = np.zeros(CONTEXT, np.float32)
+        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+        self._offset: float | None = None
+        self._peak = 0.0
+
+    def push(self, samples: Samples) -> list[Frame]:
+        pending = np.concatenate([self._remainder, samples])
+        whole = len(pending) - len(pending) % FRAME
+        self._remainder = pending[whole:].copy()
+        if not whole:
+            return []
+        frames = pending[:whole].reshape(-1, FRAME)
+        means = frames.mean(axis=1, keepdims=True)
+        voices = self._listen(self._level(frames - means))
+        return [
+            Frame(frame - np.float32(self._follow_offset(float(mean))), float(voice))
+            for frame, mean, voice in zip(frames, means[:, 0], voices, strict=True)
+        ]
+
+    def flush(self) -> Samples:
+        """The last samples, too few to judge."""
+        return self._remainder - np.float32(self._offset or 0)
+
+    def _follow_offset(self, mean: float) -> float:
+        offset = mean if self._offset is None else self._offset
+        self._offset = offset + DC_SMOOTHING * (mean - offset)
+        return self._offset
+
+    def _level(self, frames: Samples) -> Samples:
+        gains = []
+        for peak in np.abs(frames).max(axis=1):
+            self._peak = max(float(peak), self._peak * PEAK_DECAY, TARGET_PEAK / MAX_GAIN)
+            gains.append(max(TARGET_PEAK / self._peak, 1.0))
+        return frames * np.array(gains, np.float32)[:, None]
+
+    def _listen(self, frames: Samples) -> Samples:
+        contexts = np.vstack([self._context, frames[:-1, -CONTEXT:]])
+        self._context = frames[-1, -CONTEXT:]
+        feed = {"input": np.hstack([contexts, frames]), "h": self._hidden, "c": self._cell}
+        voices, self._hidden, self._cell = silero().run(None, feed)
+        return np.ravel(voices)

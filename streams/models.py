@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class StoredSetting(models.Model):
+    """A setting that the owner has set. The others have their defaults."""
+
+    key = models.CharField(primary_key=True, max_length=100)
+    value = models.JSONField()
+    changed_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,73 @@
+"""The engine and the live streams of the running server."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.db import connection
+
+from streams import setting
+from streams.api.registry import StreamRegistry
+from streams.engine.engine import Engine
+from streams.engine.models import catalog
+from streams.engine.models.catalog import Model
+from streams.engine.models.store import ModelStore
+from streams.engine.slot import State
+from streams.launch import Launch
+from streams.settings import LANGUAGE, MODEL, language_for
+from streams.tasks import background
+from streams.watch import DatabaseWatch
+
+
+class Runtime:
+    def __init__(self, launch: Launch, port: int, database: DatabaseWatch) -> None:
+        self.launch = launch
+        self.port = port
+        self.database = database
+        self._launch_model = launch.model
+        self._chosen_at = MODEL.live_since
+        self.engine = Engine(ModelStore(settings.MODELS_DIR), *self._wanted())
+        self.streams = StreamRegistry(self.engine)
+
+    async def follow_choice(self) -> None:
+        chosen_again = MODEL.live_since != self._chosen_at
+        if chosen_again:
+            self._chosen_at, self._launch_model = MODEL.live_since, None
+        wanted = self._wanted()
+        if chosen_again or wanted != (self.engine.held.model, self.engine.language):
+            self.engine.hold(*wanted)
+
+    def retry_failed_model(self) -> None:
+        if self.engine.held.state is State.FAILED:
+            self.engine.hold(*self._wanted())
+
+    def _wanted(self) -> tuple[Model, str]:
+        model = self._launch_model or catalog.from_stored(MODEL.live)
+        return model, language_for(model, LANGUAGE.live)
+
+
+_current: Runtime | None = None
+
+
+def current() -> Runtime:
+    assert _current, "The server is not running."
+    return _current
+
+
+@asynccontextmanager
+async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
+    global _current
+    if launch.model is None:
+        # A start from a service manager has another locale, which must not change the model.
+        await sync_to_async(MODEL.keep_default)()
+        await sync_to_async(LANGUAGE.keep_default)()
+    database = DatabaseWatch(connection.settings_dict["NAME"])
+    await database.follow(setting.refresh_snapshot)
+    _current = runtime = Runtime(launch, port, database)
+    try:
+        await database.follow(runtime.follow_choice)
+        async with background(database.run()):
+            yield runtime
+    finally:
+        await runtime.engine.close()

@@ -1,0 +1,79 @@
+"""What a setting is. Each app declares its own in its `settings` module."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, TypeVar, cast
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.module_loading import autodiscover_modules
+
+from streams.models import StoredSetting
+
+T = TypeVar("T")
+
+_declared: dict[str, "Setting[Any]"] = {}
+_snapshot: dict[str, StoredSetting] = {}
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """The form field checks what the owner types, and holds the label and the explanation."""
+
+    key: str
+    default: T | Callable[[], T]
+    field: forms.Field
+
+    def __post_init__(self) -> None:
+        _declared[self.key] = self
+
+    def get(self) -> T:
+        return self._value_of(StoredSetting.objects.filter(key=self.key).first())
+
+    @property
+    def live(self) -> T:
+        """The value as the server last saw it, for code on the event loop."""
+        return self._value_of(_snapshot.get(self.key))
+
+    @property
+    def live_since(self) -> datetime | None:
+        return _snapshot[self.key].changed_at if self.key in _snapshot else None
+
+    def set(self, typed: object) -> None:
+        try:
+            value = self.field.clean(typed)
+        except ValidationError as error:
+            raise ValidationError(f"{self.key}: {' '.join(error.messages)}") from None
+        StoredSetting(self.key, value).save()
+
+    def keep_default(self) -> None:
+        """Stores the default, where it must not change with the environment."""
+        StoredSetting.objects.get_or_create(key=self.key, defaults={"value": self._value_of(None)})
+
+    def display(self) -> str:
+        value = self.get()
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    def _value_of(self, stored: StoredSetting | None) -> T:
+        if stored:
+            return cast(T, stored.value)
+        return self.default() if callable(self.default) else self.default
+
+
+def all_settings() -> list[Setting[Any]]:
+    autodiscover_modules("settings")
+    return list(_declared.values())
+
+
+def find(key: str) -> Setting[Any]:
+    wanted = key.strip().lower().replace("-", "_")
+    for setting in all_settings():
+        if setting.key == wanted:
+            return setting
+    raise ValidationError(f"There is no setting {key!r}. See `hex settings list`.")
+
+
+async def refresh_snapshot() -> None:
+    global _snapshot
+    _snapshot = {stored.key: stored async for stored in StoredSetting.objects.all()}
