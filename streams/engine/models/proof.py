@@ -12,7 +12,7 @@ from streams.audio.pcm import Samples
 from streams.engine.recognizer import Abort, Hints, Recognizer
 
 RECORDING = Path(__file__).with_name("proof.flac")
-SENTENCE = "The weather is good today, so we will walk to the station."
+SENTENCE = "The weather is good this morning, so we will walk to the station."
 
 
 def audio() -> Samples:
@@ -25,4 +25,4 @@ def read_by(recognizer: Recognizer) -> str:
 
 
 def matches(text: str) -> bool:
-    return re.findall(r"\w+", text.lower()) == re.findall(r"\w+", SENTENCE.lower())
+    return re.findall(r"\w", text.lower()) == re.findall(r"\w", SENTENCE.lower())

@@ -1,9 +1,11 @@
 import math
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
+import opencc
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
@@ -22,7 +24,8 @@ SPARE_TOKENS = 12
 LOOPING_COMPRESSION = 2.4
 SURE_OF_LANGUAGE = 0.8
 PEAK = 0.5
-# Unprompted, Whisper drifts between the two Chinese scripts.
+# Whisper drifts between the two Chinese scripts. A prompt mostly stops it, and OpenCC the rest.
+SCRIPT_CONVERSIONS = {"zh": "t2s", languages.TRADITIONAL_CHINESE: "s2t"}
 SCRIPT_PROMPTS = {
     "zh": "以下是普通话的句子。",
     languages.TRADITIONAL_CHINESE: "以下是普通話的句子。",
@@ -99,6 +102,8 @@ class WhisperReader:
         tokens = result.sequences_ids[0]
         text = " ".join(tokenizer.decode(tokens).split())
         looped = len(tokens) >= max_length // 2 or get_compression_ratio(text) > LOOPING_COMPRESSION
+        if language in SCRIPT_CONVERSIONS:
+            text = _converter(language).convert(text)
         return Reading(text, language=language), looped
 
     def _features(self, audio: Samples, context: int) -> Samples:
@@ -117,3 +122,8 @@ class WhisperReader:
         if probability < SURE_OF_LANGUAGE and self.hints.last_heard_language:
             return self.hints.last_heard_language
         return str(token).strip("<|>")
+
+
+@cache
+def _converter(language: str) -> opencc.OpenCC:
+    return opencc.OpenCC(SCRIPT_CONVERSIONS[language])
