@@ -1,5 +1,6 @@
 """Tells speech from everything else, 32 ms at a time, with Silero VAD."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
@@ -18,12 +19,26 @@ TARGET_PEAK = 0.3
 MAX_GAIN = 100.0
 PEAK_DECAY = 0.99
 
+CERTAIN = 0.98
+LONGEST_FALSE_START = 100
+# A hum's loudest frame is within this factor of its quietest.
+STEADY = 1.8
+
 
 @dataclass(frozen=True)
 class Frame:
     samples: Samples
     voice: float
     """The probability that someone speaks."""
+
+
+def is_hum(frames: Sequence[Frame]) -> bool:
+    """The detector takes the start of a hum for a vowel. A word, though, swells and fades."""
+    if len(frames) > LONGEST_FALSE_START or any(frame.voice >= CERTAIN for frame in frames):
+        return False
+    # The first frame holds the onset itself, and the last of all may be short.
+    loudness = [np.diff(f.samples).std() for f in frames[1:] if len(f.samples) == FRAME]
+    return bool(max(loudness, default=0) <= STEADY * min(loudness, default=0))
 
 
 @cache

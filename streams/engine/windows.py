@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from streams.audio.pcm import SAMPLE_RATE, Samples, from_seconds
-from streams.engine.voice import FRAME, Frame
+from streams.engine.voice import FRAME, Frame, is_hum
 
 
 def frames_in(seconds: float) -> int:
@@ -87,7 +87,7 @@ class Windower:
 
     def _window(self, length: int) -> Window | None:
         voiced = [index for index in self._voiced if index < length]
-        if len(voiced) < FEWEST_VOICED:
+        if len(voiced) < FEWEST_VOICED or is_hum(self._frames[voiced[0] : voiced[-1] + 2]):
             return None
         return Window(
             start=self._start,

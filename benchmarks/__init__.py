@@ -1,0 +1,1 @@
+"""Measurements against real speech. Run `python -m benchmarks --help`."""

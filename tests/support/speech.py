@@ -1,0 +1,64 @@
+"""Speech for tests, synthesized with a Piper voice."""
+
+import io
+import re
+from functools import cache
+
+import av
+import numpy as np
+from huggingface_hub import hf_hub_download
+
+from streams.audio import files, pcm
+
+VOICES = {"woman": "ljspeech", "man": "john"}
+SENTENCE = "Please bring the green folder to the meeting on Friday."
+OTHER_SENTENCE = "My brother keeps seven horses near the river."
+LONG_SENTENCE = (
+    "When the rain had stopped the children ran down to the river and watched the boats "
+    "while their mother sat under the old tree and read a long letter from her sister."
+)
+
+
+@cache
+def _voice(speaker):
+    from piper import PiperVoice
+
+    name = f"en/en_US/{VOICES[speaker]}/medium/en_US-{VOICES[speaker]}-medium.onnx"
+    model, config = (hf_hub_download("rhasspy/piper-voices", name + end) for end in ("", ".json"))
+    return PiperVoice.load(model, config)
+
+
+@cache
+def say(text=SENTENCE, speaker="man"):
+    from piper import SynthesisConfig
+
+    # With no noise the voice says the same thing the same way every time.
+    steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, length_scale=1.1)
+    chunks = list(_voice(speaker).synthesize(text, steady))
+    spoken = np.concatenate([chunk.audio_float_array for chunk in chunks]) / 2
+    file = encode(spoken, source_rate=chunks[0].sample_rate)
+    return join(silence(0.2), files.read_all(io.BytesIO(file)), silence(0.2))
+
+
+def silence(seconds):
+    return np.zeros(pcm.from_seconds(seconds), np.float32)
+
+
+def join(*parts):
+    return np.concatenate(parts)
+
+
+def words(text):
+    return re.findall(r"\w+", text.lower().replace("7", "seven"))
+
+
+def encode(
+    samples, container="wav", codec="pcm_s16le", rate=16000, layout="mono", source_rate=16000
+):
+    file = io.BytesIO()
+    with av.open(file, "w", container) as output:
+        track = output.add_stream(codec, rate=rate, layout=layout)
+        frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], "flt", "mono")
+        frame.sample_rate, frame.pts = source_rate, 0
+        output.mux(track.encode(frame) + track.encode(None))
+    return file.getvalue()
