@@ -76,7 +76,8 @@ def _transcriber(model: Model) -> Iterator[Transcriber]:
     def transcriber(**request: str) -> Iterator[Any]:
         nonlocal engine
         _check_is_audio(Path(request["path"]))
-        prepare_here(model, store)
+        if not (server and server.call("status")["model"] == model.name):
+            prepare_here(model, store)
         if server:
             return server.events("transcribe", **request)
         engine = engine or runner.run(start_engine())

@@ -1,0 +1,85 @@
+"""The cast of fixtures that all tests share."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.hex import Hex
+from tests.support.scripted import ScriptedHex
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing: {report.longrepr[2]}"
+    return report
+
+
+def assert_clean_log(hex):
+    log = hex.log.read_text() if hex.log.exists() else ""
+    assert "Traceback" not in log, log
+    assert "hex_" not in log.replace(str(hex.folder), "")
+    assert "cdz_" not in log
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    """Builds a model with the real command, unless an earlier run did, and returns its name."""
+    hex, done = Hex(tmp_path_factory.mktemp("builder")), set()
+
+    def prepare(name):
+        if name not in done:
+            hex("models", "prepare", name)
+            done.add(name)
+        return name
+
+    return prepare
+
+
+@pytest.fixture
+def hex(tmp_path):
+    """The command, on an empty data folder."""
+    with Hex(tmp_path) as hex:
+        yield hex
+    assert_clean_log(hex)
+
+
+def shared_server(model):
+    @pytest.fixture(scope="session")
+    def server(tmp_path_factory, prepared):
+        with Hex(tmp_path_factory.mktemp(model)) as hex:
+            hex("models", "use", prepared(model))
+            yield hex.start()
+        assert_clean_log(hex)
+
+    return server
+
+
+parakeet = shared_server("parakeet_v3")
+whisper = shared_server("whisper_base")
+
+
+@pytest.fixture(params=["parakeet", "whisper"])
+def either_engine(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def scripted(tmp_path):
+    """Makes a command whose recognizer follows a script, and whose limits can be shortened."""
+    made = []
+
+    def make(limits=None, **environment):
+        made.append(ScriptedHex(tmp_path / f"scripted-{len(made)}", limits, **environment))
+        return made[-1]
+
+    yield make
+    for hex in made:
+        hex.script()
+        hex.stop()
+        assert_clean_log(hex)

@@ -1,0 +1,81 @@
+from http.client import HTTPResponse
+
+import pytest
+
+from tests.support.streams import StreamClient
+
+
+def answer(connection):
+    with connection, HTTPResponse(connection) as response:
+        response.begin()
+        return response.status, response.read()
+
+
+@pytest.mark.parametrize("token", [None, "hex_" + "0" * 64, "é"])
+@pytest.mark.parametrize("path", ["/health", "/nowhere"])
+def test_a_missing_or_wrong_token_gets_no_body(whisper, token, path):
+    reply = whisper.get(path, token=token)
+    assert (reply.status, reply.body) == (401, b"")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Origin": "null"}, {"Origin": ""}, {"Host": "evil.example"}, {"Host": "localhost:1"}],
+)
+def test_web_pages_are_forbidden(whisper, headers):
+    assert whisper.get("/health", headers=headers).refusal == (403, "forbidden")
+
+
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [("GET", "/nowhere"), ("GET", "/streams"), ("PUT", "/health"), ("POST", "/control/status")],
+)
+def test_what_the_table_lacks_is_not_found(whisper, method, path):
+    assert whisper.request(method, path).refusal == (404, "not_found")
+
+
+def test_the_owner_token_and_the_control_key_open_only_their_own_routes(whisper):
+    assert (
+        whisper.post("/control/status", headers={"X-Hexsite-Control": whisper.token}).status == 401
+    )
+    key = (whisper.data / "hexsite-control.json").read_text().split('"')[-2]
+    assert whisper.get("/health", token=key, headers={"X-Hexsite-Control": key}).status == 401
+
+
+def test_a_client_cannot_move_the_root_path(whisper):
+    assert whisper.get("/health", headers={"Daphne-Root-Path": "/health"}).status == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "status", "code"),
+    [
+        ("/streams", "Content-Length: 1025", 413, b"request-too-large"),
+        ("/streams/1/audio", "Content-Length: 262145", 413, b"audio-too-large"),
+        ("/transcriptions", f"Content-Length: {2**31 + 1}", 413, b"audio-too-large"),
+        ("/streams", "Transfer-Encoding: chunked", 411, b"length-required"),
+        ("/streams/1/audio", "Accept: */*", 411, b"length-required"),
+    ],
+)
+def test_a_body_is_refused_before_it_is_sent(whisper, path, header, status, code):
+    answered, body = answer(whisper.raw(f"POST {path} HTTP/1.1", header))
+    assert answered == status
+    assert code in body
+
+
+def test_a_slow_body_is_refused_and_none_of_it_is_taken(whisper):
+    stream = StreamClient(whisper)
+    headers = [f"{name}: {value}" for name, value in stream.headers.items()]
+    line = f"POST {stream.path}/audio HTTP/1.1"
+    assert answer(whisper.raw(line, *headers, "Content-Length: 64000", body=bytes(32000)))[0] == 408
+    assert stream.finish()["durationMs"] == 0
+
+
+def test_requests_can_share_a_connection(whisper):
+    line = f"GET /health HTTP/1.1\r\nHost: localhost:{whisper.port}\r\nConnection: close\r\n"
+    second = f"{line}Authorization: bearer {whisper.token}\r\n\r\n".encode()
+    with whisper.raw(
+        "POST /streams HTTP/1.1", "Content-Length: 2", body=b"{}" + second
+    ) as connection:
+        received = b"".join(iter(lambda: connection.recv(4096), b""))
+    assert received.startswith(b"HTTP/1.1 415")
+    assert b"HTTP/1.1 200" in received

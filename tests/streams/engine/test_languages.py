@@ -1,0 +1,47 @@
+import pytest
+from faster_whisper.tokenizer import _LANGUAGE_CODES
+
+from streams.engine import languages, text
+from streams.engine.models import catalog
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [("EN", "en"), ("pt-BR", "pt"), (" de_AT.UTF-8", "de"), ("zh_CN", "zh"), ("zh-TW", "zh-hant")],
+)
+def test_a_language_may_be_spelled_as_locales_do(typed, code):
+    assert languages.normalize(typed) == code
+
+
+@pytest.mark.parametrize(
+    ("locale", "model", "language"),
+    [
+        ("C.UTF-8", "parakeet_v3", "auto"),
+        ("POSIX", "parakeet_v3", "auto"),
+        ("de_DE.UTF-8", "parakeet_v3", "auto"),
+        ("ja_JP.UTF-8", "whisper_small", "ja"),
+        ("nb_NO", "whisper_small", "no"),
+        ("zh_TW.UTF-8", "whisper_small", "zh-hant"),
+    ],
+)
+def test_the_default_model_speaks_the_users_language(monkeypatch, locale, model, language):
+    monkeypatch.setenv("LC_ALL", locale)
+    assert catalog.default_choice() == (catalog.find(model), language)
+
+
+def test_whispers_languages_are_all_listed():
+    assert set(catalog.find("whisper_large_v3_turbo").languages) == set(_LANGUAGE_CODES)
+
+
+@pytest.mark.parametrize(
+    ("parts", "joined"),
+    [
+        (["One.", "", "Two."], "One. Two."),
+        (["广州市。", "房地产"], "广州市。房地产"),
+        (["今日は.", "晴れ"], "今日は.晴れ"),
+        (["안녕", "하세요"], "안녕 하세요"),
+        (["打开", "Python"], "打开 Python"),
+    ],
+)
+def test_segments_join_as_their_script_is_written(parts, joined):
+    assert text.join(parts) == joined

@@ -1,0 +1,128 @@
+import queue
+import threading
+
+import pytest
+
+from streams.engine.events import Cancelled, Ending, Failed, Final, Partial
+from streams.engine.models import catalog
+from streams.engine.recognizer import Reading
+from streams.engine.scheduler import Priority, Scheduler
+from streams.engine.slot import Slot
+from streams.engine.transcription import Transcription
+from tests.support.hex import PATIENCE, eventually
+from tests.support.speech import join, say, silence
+
+
+class Puppet:
+    """A recognizer that stands still while `go` is clear."""
+
+    def __init__(self):
+        self.go, self.started, self.finished, self.failures = threading.Event(), [], [], 0
+        self.go.set()
+
+    def reader(self, hints):
+        return self
+
+    def read(self, audio, abort, settle_before=0):
+        self.started.append(len(audio))
+        while not self.go.wait(0.001):
+            abort.check()
+        if self.failures:
+            self.failures -= 1
+            raise RuntimeError("a secret transcript")
+        self.finished.append(len(audio))
+        return Reading("words")
+
+
+@pytest.fixture
+def puppet():
+    return Puppet()
+
+
+@pytest.fixture
+def begin(puppet):
+    scheduler = Scheduler()
+    slot = Slot(catalog.find("whisper_tiny"), recognizer=puppet, partials=True)
+
+    def begin(priority=Priority.STREAM, audio=None, partials=False):
+        events = queue.Queue()
+        options = {"priority": priority, "label": "", "language": "en", "partials": partials}
+        transcription = Transcription(scheduler, slot, events.put, **options)
+        transcription.heard = lambda kind=Ending: next(
+            event
+            for event in iter(lambda: events.get(timeout=PATIENCE), None)
+            if isinstance(event, kind)
+        )
+        scheduler.add(transcription)
+        if audio is not None:
+            transcription.push(audio)
+            transcription.finish()
+        return transcription
+
+    yield begin
+    scheduler.close()
+
+
+def test_an_aborted_window_runs_again_with_nothing_lost_or_repeated(begin, puppet):
+    puppet.go.clear()
+    file = begin(Priority.BACKGROUND, join(say(), silence(1), say()))
+    eventually(lambda: puppet.started)
+    clip = begin(Priority.INTERACTIVE, say("Stop."))
+    eventually(lambda: len(puppet.started) == 2)
+    puppet.go.set()
+    assert clip.heard().text == "words"
+    assert file.heard().text == "words words"
+    assert puppet.finished == puppet.started[1:]
+    assert puppet.started[2] == puppet.started[0]
+
+
+def test_a_stream_waits_from_the_key_press_until_the_text_is_out(begin, puppet):
+    dictation = begin(Priority.DICTATION)
+    stream = begin(audio=say())
+    assert begin(Priority.INTERACTIVE, say()).heard().text == "words"
+    assert len(puppet.started) == 1
+    dictation.finish()
+    assert stream.heard().text == "words"
+
+
+def test_an_engine_error_fails_one_job_and_logs_no_text(begin, puppet, caplog):
+    puppet.failures = 1
+    failure = begin(audio=say()).heard()
+    assert isinstance(failure, Failed)
+    assert failure.code == "transcription-failed"
+    assert "secret" not in caplog.text + failure.message
+    assert isinstance(begin(audio=say()).heard(), Final)
+
+
+def test_the_reading_made_at_a_pause_is_the_ending(begin, puppet):
+    live = begin(partials=True)
+    live.push(join(say(), silence(0.15)))
+    live.heard(Partial)
+    live.push(silence(0.1))
+    live.finish()
+    assert live.heard().text == "words"
+    assert len(puppet.started) == 1
+
+
+def test_the_ending_aborts_a_partial_that_lacks_the_last_words(begin, puppet):
+    puppet.go.clear()
+    live = begin(partials=True)
+    live.push(say()[:20_000])
+    eventually(lambda: puppet.started)
+    live.push(say()[20_000:])
+    live.finish()
+    eventually(lambda: len(puppet.started) == 2)
+    puppet.go.set()
+    assert live.heard().text == "words"
+    assert puppet.finished == puppet.started[1:]
+
+
+def test_cancelling_frees_the_engine(begin, puppet):
+    puppet.go.clear()
+    first = begin(audio=say())
+    eventually(lambda: puppet.started)
+    begin(Priority.BACKGROUND, say())
+    first.cancel()
+    assert first.heard() == Cancelled()
+    eventually(lambda: len(puppet.started) == 2)
+    assert first.backlog == 0

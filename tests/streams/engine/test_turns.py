@@ -1,0 +1,82 @@
+from dataclasses import dataclass
+
+import pytest
+
+from streams.engine.scheduler import Need, Priority, Turns
+
+
+@dataclass(eq=False)
+class Client:
+    priority: Priority
+    wants: Need | None = Need.FINAL
+
+    def need(self):
+        return self.wants
+
+
+def turns_of(*clients):
+    turns = Turns()
+    for client in clients:
+        turns.add(client)
+    return turns
+
+
+def order(turns, count):
+    served = []
+    for _ in range(count):
+        served.append(turns.choose())
+        turns.record(served[-1], served[-1].need())
+    return served
+
+
+def test_the_highest_class_goes_first():
+    clients = [Client(priority) for priority in reversed(Priority)]
+    turns = turns_of(*clients)
+    for client in reversed(clients):
+        assert turns.choose() is client
+        turns.remove(client)
+
+
+def test_callers_of_one_class_take_turns():
+    a, b = Client(Priority.STREAM), Client(Priority.STREAM)
+    assert order(turns_of(a, b), 4) == [a, b, a, b]
+
+
+def test_finals_come_before_partials_within_a_class():
+    partial, final = Client(Priority.STREAM, Need.PARTIAL), Client(Priority.STREAM)
+    assert order(turns_of(partial, final), 2) == [final, final]
+
+
+def test_partials_do_not_starve_a_lower_class():
+    live, file = Client(Priority.INTERACTIVE, Need.PARTIAL), Client(Priority.BACKGROUND)
+    turns = turns_of(live, file)
+    assert order(turns, 4) == [live, file, live, file]
+    assert not turns.must_yield(file, Need.FINAL)
+
+
+@pytest.mark.parametrize("priority", [Priority.STREAM, Priority.BACKGROUND])
+def test_a_dictation_with_nothing_to_do_yet_holds_the_lower_classes(priority):
+    dictation, other = Client(Priority.DICTATION, None), Client(priority)
+    turns = turns_of(dictation, other)
+    assert turns.choose() is None
+    assert turns.must_yield(other, Need.FINAL)
+    turns.remove(dictation)
+    assert turns.choose() is other
+
+
+def test_a_dictation_does_not_hold_someone_who_waits_for_a_clip():
+    clip = Client(Priority.INTERACTIVE)
+    assert turns_of(Client(Priority.DICTATION, None), clip).choose() is clip
+
+
+def test_only_a_more_urgent_final_aborts_a_job():
+    stream, peer = Client(Priority.STREAM, None), Client(Priority.STREAM)
+    turns = turns_of(stream, peer, Client(Priority.BACKGROUND))
+    assert not turns.must_yield(stream, Need.FINAL)
+    assert turns.must_yield(stream, Need.PARTIAL)
+    turns.add(Client(Priority.INTERACTIVE))
+    assert turns.must_yield(stream, Need.FINAL)
+
+
+def test_the_job_of_a_caller_that_left_is_aborted():
+    assert turns_of().must_yield(Client(Priority.DICTATION), Need.FINAL)
