@@ -1,10 +1,25 @@
-"""The one gate before every route that takes a token."""
+"""The one gate before every route that takes a token, HTTP and WebSocket alike."""
 
-import streams.runtime
-from devices import routes, runtime
-from streams.api.asgi import Application, Receive, Scope, Send, header, is_from_a_program, respond
+import asyncio
+
+from devices import dialects, routes, runtime
+from devices.routes import SOCKET, Route
+from streams.api.asgi import (
+    Application,
+    Message,
+    Receive,
+    Scope,
+    Send,
+    header,
+    is_from_a_program,
+    respond,
+)
 from streams.api.errors import ApiError
-from streams.api.replies import empty_reply
+from streams.presence import Caller
+
+# The close code. Daphne allows only private ones besides 1000.
+CUT_OFF = 4403
+UNAUTHORIZED = 401, "unauthorized", "The token is missing, wrong or revoked."
 
 
 class Gate:
@@ -12,26 +27,79 @@ class Gate:
         self._application = application
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        candidates, caller = routes.at(scope["path"]), None
         try:
-            route = await self._admit(scope)
-            headers = [
-                (name, value) for name, value in scope["headers"] if name != b"authorization"
-            ]
-            guarded = route.body.guard(scope, receive)
-            await self._application({**scope, "headers": headers}, guarded, send)
+            caller = await _identify(scope)
+            route = _choose(scope, candidates)
+            if route.needs and route.needs not in caller.permissions:
+                raise ApiError(
+                    403, "permission_denied", f"This needs the {route.needs} permission."
+                )
+            if scope["type"] == "http":
+                receive = route.body.guard(scope, receive)
+            headers = [pair for pair in scope["headers"] if pair[0] != b"authorization"]
+            inner = {**scope, "headers": headers, "caller": caller}
+            if route.lasting:
+                await self._visit(route, inner, receive, send)
+            else:
+                await self._application(inner, receive, send)
         except ApiError as error:
-            await respond(
-                scope, send, empty_reply(401) if error.status == 401 else error.response()
-            )
+            # The table's path, never the request's, which may hold anything.
+            logged = candidates[0].path if candidates else "(unknown route)"
+            who = caller.name if caller else "(no valid token)"
+            runtime.current().activity.note_refusal(who, logged, error.code)
+            await respond(scope, send, dialects.refusal(scope["path"], error))
 
-    async def _admit(self, scope: Scope) -> routes.Route:
-        if not is_from_a_program(scope):
-            raise ApiError(403, "forbidden")
-        await streams.runtime.current().database.catch_up()
-        scheme, _, token = (header(scope, "Authorization") or "").partition(" ")
-        if scheme.lower() != "bearer" or not runtime.current().keyring.is_owner(token.strip()):
-            raise ApiError(401, "unauthorized")
-        for route in routes.at(scope["path"]):
-            if route.method == scope.get("method"):
-                return route
-        raise ApiError(404, "not_found")
+    async def _visit(self, route: Route, scope: Scope, receive: Receive, send: Send) -> None:
+        """Serves a lasting request in a task of its own, which the owner can cut off."""
+        access, answered = runtime.current(), False
+
+        async def sending(message: Message) -> None:
+            nonlocal answered
+            answered = True
+            await send(message)
+
+        async def serve() -> None:
+            await self._application({**scope, "visit": visit}, receive, sending)
+
+        serving = asyncio.create_task(serve())
+        presence, caller = access.speech.presence, scope["caller"]
+        visit = presence.begin(caller, route.path, serving.cancel, route.needs, outcome="connected")
+        try:
+            await asyncio.wait([serving])
+        finally:
+            serving.cancel()
+            presence.end(visit, "closed")
+        if not serving.cancelled():
+            serving.result()
+        elif not answered:
+            revoked = not access.keyring.now(caller)
+            raise ApiError(*UNAUTHORIZED) if revoked else ApiError(403, "forbidden", "Cut off.")
+        elif route.method == SOCKET:
+            await send({"type": "websocket.close", "code": CUT_OFF})
+        else:
+            await send({"type": "http.response.body", "body": b""})
+
+
+async def _identify(scope: Scope) -> Caller:
+    if not is_from_a_program(scope):
+        raise ApiError(403, "forbidden", "Web pages and other host names may not use this API.")
+    access = runtime.current()
+    await access.speech.database.catch_up()
+    scheme, _, token = (header(scope, "Authorization") or "").partition(" ")
+    caller = access.keyring.identify(token.strip()) if scheme.lower() == "bearer" else None
+    if caller is None:
+        raise ApiError(*UNAUTHORIZED)
+    return caller
+
+
+def _choose(scope: Scope, candidates: list[Route]) -> Route:
+    if not candidates:
+        raise ApiError(404, "not_found", "There is no such route.")
+    method = scope.get("method", SOCKET)
+    for route in candidates:
+        if route.method == method:
+            return route
+        if (route.method, method) == (SOCKET, "GET"):
+            raise ApiError(426, "upgrade_required", "Connect with a WebSocket.")
+    raise ApiError(405, "method_not_allowed", "This route does not take that method.")

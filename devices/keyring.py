@@ -1,32 +1,46 @@
 """The valid tokens, kept in memory so that checking one never waits for the database."""
 
-import hashlib
 import hmac
 from collections.abc import Callable
 
 from asgiref.sync import sync_to_async
 
-from devices.models import OwnerToken
+from devices.models import Device, OwnerToken, digest
+from streams.presence import Caller
 
-
-def digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+# The owner token gets pasted into other programs, so it can never type.
+OWNER_PERMISSIONS = frozenset({"owner", "audio", "mic"})
 
 
 class Keyring:
     def __init__(self) -> None:
-        self._owner_token = ""
+        self.owner_token = ""
+        self._callers: dict[str, Caller] = {}
         self._on_owner_token: Callable[[str], None] = lambda token: None
 
     def follow_owner_token(self, follower: Callable[[str], None]) -> None:
         self._on_owner_token = follower
-        follower(self._owner_token)
+        follower(self.owner_token)
 
     async def refresh(self) -> None:
         token = await sync_to_async(OwnerToken.current)()
-        if token != self._owner_token:
-            self._owner_token = token
+        callers = [Caller(digest(token), "Owner token", OWNER_PERMISSIONS)]
+        async for device in Device.objects.all():
+            callers.append(Caller(device.token_hash, device.name, frozenset(device.permissions)))
+        self._callers = {caller.key: caller for caller in callers}
+        if token != self.owner_token:
+            self.owner_token = token
             self._on_owner_token(token)
 
-    def is_owner(self, token: str) -> bool:
-        return hmac.compare_digest(digest(token), digest(self._owner_token))
+    def identify(self, token: str) -> Caller | None:
+        offered = digest(token)
+        found = [c for key, c in self._callers.items() if hmac.compare_digest(key, offered)]
+        return found[0] if found else None
+
+    def now(self, caller: Caller) -> Caller | None:
+        """The same caller with today's name and permissions, unless it was revoked."""
+        return self._callers.get(caller.key)
+
+    def allows(self, caller: Caller, permission: str | None) -> bool:
+        current = self.now(caller)
+        return current is not None and (permission is None or permission in current.permissions)

@@ -1,22 +1,29 @@
-"""Every route that takes a token, and what may be sent to it. Anything else is refused."""
+"""Every route that takes a token, who may call it, and with what. Anything else is refused."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from streams.api.bodies import Body
+from streams.api.bodies import AUDIO_FILE, Body
+
+ANYONE, AUDIO, MIC, OWNER = None, "audio", "mic", "owner"
+# No HTTP method can have a space in it.
+SOCKET = "GET (WebSocket)"
 
 SMALL = Body(1024, "request-too-large")
 JSON = Body(1024, "request-too-large", required=True)
 LIVE_AUDIO = Body(262_144, "audio-too-large", required=True)
-AUDIO_FILE = Body(2 * 1024**3, "audio-too-large", seconds=900, required=True)
+V1_JSON = Body(65_536, "payload_too_large", chunks_allowed=True)
 
 
 @dataclass(frozen=True)
 class Route:
     method: str
     path: str
+    needs: str | None
     body: Body = SMALL
+    lasting: bool = False
+    """The owner sees it among the connected programs, and revoking its token ends it."""
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -24,17 +31,19 @@ class Route:
 
 
 ROUTES = (
-    Route("GET", "/health"),
-    Route("GET", "/capabilities"),
-    Route("GET", "/models"),
-    Route("POST", "/models/{id}/prepare"),
-    Route("POST", "/transcriptions", AUDIO_FILE),
-    Route("POST", "/streams", JSON),
-    Route("POST", "/streams/{id}/audio", LIVE_AUDIO),
-    Route("GET", "/streams/{id}/events"),
-    Route("POST", "/streams/{id}/finish"),
-    Route("POST", "/streams/{id}/heartbeat"),
-    Route("POST", "/streams/{id}/cancel"),
+    Route("GET", "/health", ANYONE),
+    Route("GET", "/capabilities", ANYONE),
+    Route("GET", "/models", ANYONE),
+    Route("POST", "/models/{id}/prepare", OWNER, lasting=True),
+    Route("POST", "/transcriptions", OWNER, AUDIO_FILE, lasting=True),
+    Route("POST", "/streams", OWNER, JSON),
+    Route("POST", "/streams/{id}/audio", OWNER, LIVE_AUDIO),
+    Route("GET", "/streams/{id}/events", OWNER, lasting=True),
+    Route("POST", "/streams/{id}/finish", OWNER),
+    Route("POST", "/streams/{id}/heartbeat", OWNER),
+    Route("POST", "/streams/{id}/cancel", OWNER),
+    Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
+    Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
 )
 
 

@@ -1,15 +1,28 @@
-"""Sends each request to the guard for its kind of caller."""
+"""Sends each request to the guard for its kind of caller: a browser, `hex`, or a program."""
 
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.handlers.asgi import ASGIHandler
+
+import devices.v1.urls
+import streams.pages.urls
 from devices.gate import Gate
+from hexsite.dashboard.guard import DashboardGuard
 from hexsite.server.control import ControlGate
 from hexsite.server.handler import BareHandler
-from streams.api.asgi import Receive, Scope, Send
+from streams.api.asgi import Application, Receive, Scope, Send
 
-views = BareHandler("hexsite.urls")
-api = Gate(views)
+views = BareHandler("hexsite.api_urls")
 control = ControlGate(views)
+api = Gate(ProtocolTypeRouter({"http": views, "websocket": URLRouter(devices.v1.urls.sockets)}))
+dashboard = DashboardGuard(
+    ProtocolTypeRouter({"http": ASGIHandler(), "websocket": URLRouter(streams.pages.urls.sockets)})
+)
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
-    guard = control if ControlGate.is_for(scope) else api
+    guard: Application = api
+    if ControlGate.is_for(scope):
+        guard = control
+    elif DashboardGuard.is_for(scope):
+        guard = dashboard
     await guard(scope, receive, send)

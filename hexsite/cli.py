@@ -40,10 +40,11 @@ def hex_command() -> None:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
     django.setup()
+    import devices.commands
     import hexsite.commands
     import streams.commands
 
-    for app in (hexsite, streams):
+    for app in (hexsite, streams, devices):
         for command in app.commands.COMMANDS:
             hex_command.add_command(command)
     hex_command(prog_name="hex")

@@ -2,7 +2,10 @@ from functools import partial
 
 import click
 
+from hexsite.dashboard import owner
+from hexsite.dashboard.browser import open_in_browser
 from hexsite.database import open_data_folder
+from streams import control
 from streams.engine.models import catalog
 from streams.launch import Launch
 from streams.settings import PORT
@@ -16,9 +19,13 @@ model_option = click.option("--model", metavar="NAME", help="Hold this model, fo
 @click.command()
 @port_option
 @model_option
-def start(port: int | None, model: str | None) -> None:
+@click.option("--no-browser", is_flag=True, help="Don't open the dashboard.")
+def start(port: int | None, model: str | None, no_browser: bool) -> None:
     """Run the app."""
-    serve(port, Launch(desktop=True, model=catalog.find(model) if model else None))
+    serve(
+        port,
+        Launch(desktop=True, browser=not no_browser, model=catalog.find(model) if model else None),
+    )
 
 
 @click.command()
@@ -27,6 +34,26 @@ def start(port: int | None, model: str | None) -> None:
 def service(port: int | None, model: str | None) -> None:
     """Run the API with no microphone, hotkey or meeting recording."""
     serve(port, Launch(desktop=False, model=catalog.find(model) if model else None))
+
+
+@click.command("open")
+@click.option("--print", "only_print", is_flag=True, help="Print the link instead of opening it.")
+def open_dashboard(only_print: bool) -> None:
+    """Open the dashboard, by a link that works once."""
+    link = control.require_server().call("sign-in-link")["link"]
+    if only_print or not open_in_browser(link):
+        click.echo(link)
+
+
+@click.command()
+@click.option("--remove", is_flag=True, help="Sign in by link only.")
+def password(remove: bool) -> None:
+    """Set a password for the dashboard. Every browser is signed out."""
+    chosen = None
+    if not remove:
+        chosen = click.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    owner.set_password(chosen)
+    click.echo("The password is removed." if remove else "The password is set.")
 
 
 def serve(port: int | None, launch: Launch) -> None:
@@ -47,4 +74,4 @@ def serve(port: int | None, launch: Launch) -> None:
         raise click.ClickException(f"{error} Pick another with --port.") from None
 
 
-COMMANDS = (start, service)
+COMMANDS = (start, service, open_dashboard, password)

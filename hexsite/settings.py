@@ -1,8 +1,11 @@
 """Django's settings. The owner's settings are in each app's `settings` module."""
 
+import hashlib
 from functools import cache
+from pathlib import Path
 
 from django.utils.functional import lazy
+from tzlocal import get_localzone_name
 
 from hexsite import __version__, folders
 
@@ -15,7 +18,33 @@ SECRET_KEY = lazy(cache(folders.secret_key), str)()
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 
-INSTALLED_APPS = ["hexsite", "devices", "meetings", "streams"]
+OUR_APPS = ["meetings", "devices", "streams"]
+INSTALLED_APPS = [
+    "hexsite",
+    *OUR_APPS,
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_eventstream",
+    "django_htmx",
+]
+# For the dashboard only. Routes that take a token pass through none of it.
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "hexsite.dashboard.middleware.strict_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "hexsite.dashboard.middleware.OwnerOnly",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
 ROOT_URLCONF = "hexsite.urls"
 ASGI_APPLICATION = "hexsite.asgi.application"
 TEST_RUNNER = "hexsite.management.runner.PytestRunner"
@@ -34,9 +63,40 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# A wheel has templates and static files inside this package, and a checkout beside it.
+_PACKAGE = Path(__file__).parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "hexsite.dashboard.navigation.navigation",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0
+
+LOGIN_URL = "sign-in"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+# All ports of 127.0.0.1 share their cookies, with other programs and with a second Hexsite.
+_INSTANCE = hashlib.sha256(bytes(DATA_DIR)).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"hexsite_session_{_INSTANCE}"
+CSRF_COOKIE_NAME = f"hexsite_csrf_{_INSTANCE}"
+CSRF_COOKIE_HTTPONLY = True
+
 USE_I18N = False
-# None leaves the computer's own time zone in force.
-TIME_ZONE = None
+TIME_ZONE = get_localzone_name() or "UTC"
 
 LOGGING = {
     "version": 1,

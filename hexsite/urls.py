@@ -1,8 +1,18 @@
-"""Routes for programs, which carry a token. The gate's table says who may call each."""
+"""The dashboard's routes."""
 
 from django.urls import include, path
+from django.views.generic import RedirectView
+
+from devices.admin import site
+from hexsite.dashboard import signin, updates
 
 urlpatterns = [
-    path("", include("streams.api.urls")),
-    path("control/", include("streams.api.control")),
+    path("", RedirectView.as_view(pattern_name="home")),
+    path("admin/", site.urls),
+    path("dashboard/sign-in/", signin.sign_in, name="sign-in"),
+    path("dashboard/sign-in/<secret>", signin.follow_link),
+    path("dashboard/sign-out/", signin.sign_out, name="sign-out"),
+    path("dashboard/updates/", updates.events, name="updates"),
+    path("dashboard/", include("streams.pages.urls")),
+    path("dashboard/", include("devices.pages.urls")),
 ]

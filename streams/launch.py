@@ -10,5 +10,7 @@ class Launch:
     desktop: bool
     """False under `hex service`, which has no microphone, hotkey or meeting recording."""
 
+    browser: bool = False
+
     model: Model | None = None
     """Held instead of the chosen model, until the owner chooses again."""

@@ -9,12 +9,15 @@ from django.db import connection
 
 from streams import setting
 from streams.api.registry import StreamRegistry
+from streams.downloads import Downloads
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
 from streams.engine.models.store import ModelStore
 from streams.engine.slot import State
 from streams.launch import Launch
+from streams.live import LiveUpdates
+from streams.presence import Presence
 from streams.settings import LANGUAGE, MODEL, language_for
 from streams.tasks import background
 from streams.watch import DatabaseWatch
@@ -28,7 +31,16 @@ class Runtime:
         self._launch_model = launch.model
         self._chosen_at = MODEL.live_since
         self.engine = Engine(ModelStore(settings.MODELS_DIR), *self._wanted())
-        self.streams = StreamRegistry(self.engine)
+        self.presence = Presence()
+        self.streams = StreamRegistry(self.engine, self.presence)
+        self.downloads = Downloads(self.engine)
+        self.live = LiveUpdates()
+        self.live.topics.update(
+            database=lambda: database.seen,
+            engine=self.engine.scheduler.load,
+            model=self._state_of_models,
+            visits=lambda: list(self.presence.visits),
+        )
 
     async def follow_choice(self) -> None:
         chosen_again = MODEL.live_since != self._chosen_at
@@ -41,6 +53,12 @@ class Runtime:
     def retry_failed_model(self) -> None:
         if self.engine.held.state is State.FAILED:
             self.engine.hold(*self._wanted())
+
+    def _state_of_models(self) -> object:
+        held, preparations = self.engine.held, self.engine.preparations.values()
+        installed = [self.engine.store.installed(model) for model in catalog.CATALOG]
+        progress = [preparation.progress for preparation in preparations]
+        return held.model, held.state, self.engine.language, installed, progress
 
     def _wanted(self) -> tuple[Model, str]:
         model = self._launch_model or catalog.from_stored(MODEL.live)
@@ -70,4 +88,5 @@ async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
         async with background(database.run()):
             yield runtime
     finally:
+        runtime.downloads.cancel_all()
         await runtime.engine.close()

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from importlib import import_module
 from typing import Any, Generic, TypeVar, cast
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.utils.module_loading import autodiscover_modules
 
 from streams.models import StoredSetting
 
@@ -17,6 +18,22 @@ _declared: dict[str, "Setting[Any]"] = {}
 _snapshot: dict[str, StoredSetting] = {}
 
 
+class Switch(forms.BooleanField):
+    """Django's own field takes any unknown word for true."""
+
+    WORDS = {"true": True, "on": True, "yes": True, "1": True}
+    WORDS |= {"false": False, "off": False, "no": False, "0": False}
+
+    def __init__(self, *, label: str, help_text: str) -> None:
+        super().__init__(required=False, label=label, help_text=help_text)
+
+    def to_python(self, value: object) -> bool:
+        word = str(value).strip().lower()
+        if word not in self.WORDS:
+            raise ValidationError("Enter true or false.")
+        return self.WORDS[word]
+
+
 @dataclass(frozen=True)
 class Setting(Generic[T]):
     """The form field checks what the owner types, and holds the label and the explanation."""
@@ -24,6 +41,8 @@ class Setting(Generic[T]):
     key: str
     default: T | Callable[[], T]
     field: forms.Field
+    section: str | None = None
+    """Its heading on the Settings page. Without one, it is set on a page of its own."""
 
     def __post_init__(self) -> None:
         _declared[self.key] = self
@@ -62,7 +81,8 @@ class Setting(Generic[T]):
 
 
 def all_settings() -> list[Setting[Any]]:
-    autodiscover_modules("settings")
+    for app in reversed(settings.OUR_APPS):
+        import_module(f"{app}.settings")
     return list(_declared.values())
 
 

@@ -37,6 +37,7 @@ LANGUAGE: Setting[str] = Setting(
         label="Language",
         help_text="A code such as en, de or zh, or auto. Parakeet finds the language itself.",
     ),
+    section="Speech",
 )
 MAX_STREAMS: Setting[int] = Setting(
     "streams.max_live",
@@ -47,6 +48,7 @@ MAX_STREAMS: Setting[int] = Setting(
         label="Streams at once",
         help_text="How many programs may use /streams at the same time. They share the one model.",
     ),
+    section="Programs and devices",
 )
 PORT: Setting[int] = Setting(
     "server.port",
@@ -57,6 +59,7 @@ PORT: Setting[int] = Setting(
         label="Port",
         help_text="The port on 127.0.0.1, from the next start. 0 picks a free one each time.",
     ),
+    section="Programs and devices",
 )
 
 

@@ -21,14 +21,14 @@ class DatabaseWatch:
     def __init__(self, database: Path) -> None:
         self._connection = sqlite3.connect(database, timeout=0)
         self._followers: list[Follower] = []
-        self._seen: int | None = None
+        self.seen: int | None = None
         self._refresh: asyncio.Task[None] | None = None
 
     async def follow(self, follower: Follower) -> None:
         """Calls `follower` now, and after each change."""
         await follower()
         self._followers.append(follower)
-        self._seen = None
+        self.seen = None
 
     async def catch_up(self) -> None:
         """Returns once every follower has seen what was committed before this call."""
@@ -36,9 +36,9 @@ class DatabaseWatch:
             await asyncio.wait([self._refresh])
         if not self._refresh or self._refresh.done():
             version = self._version()
-            if version == self._seen:
+            if version == self.seen:
                 return
-            self._seen = version
+            self.seen = version
             self._refresh = asyncio.create_task(self._tell_followers())
         await asyncio.wait([self._refresh])
 
@@ -54,7 +54,7 @@ class DatabaseWatch:
         try:
             return int(self._connection.execute("PRAGMA data_version").fetchall()[0][0])
         except sqlite3.Error:
-            return self._seen
+            return self.seen
 
     async def _tell_followers(self) -> None:
         for follower in self._followers:

@@ -5,8 +5,10 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support.hex import Hex
+from tests.support.hex import MODELS, Hex
 from tests.support.scripted import ScriptedHex
+
+pytest_plugins = ["tests.support.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -83,3 +85,12 @@ def scripted(tmp_path):
         hex.script()
         hex.stop()
         assert_clean_log(hex)
+
+
+@pytest.fixture
+def only_base(tmp_path, prepared):
+    """A server with a models folder of its own."""
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/whisper_base").symlink_to(MODELS / prepared("whisper_base"))
+    with Hex(tmp_path, HEX_MODELS_DIR=tmp_path / "models") as hex:
+        yield hex.start("--model", "whisper_base")

@@ -13,6 +13,7 @@ from twisted.internet import reactor as installed_reactor
 from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 
+from hexsite.server import sockets
 from hexsite.server.connections import Factory, Request
 from streams.api.asgi import Application, Message
 
@@ -20,6 +21,8 @@ reactor: Any = installed_reactor
 
 LOOPBACK = "127.0.0.1"
 LAST_WORDS_SECONDS = 1.0
+# Room for a whole session in one frame, so that such a client hears `bad_frame`.
+LARGEST_FRAME = 4 * 1024 * 1024
 
 Lifespan = Callable[[int], AbstractAsyncContextManager[None]]
 
@@ -39,6 +42,8 @@ class Server(Daphne):  # type: ignore[misc]
             # Real clients never answer pings, and stay connected for days.
             ping_interval=math.inf,
             websocket_timeout=-1,
+            websocket_max_message_size=LARGEST_FRAME,
+            websocket_max_frame_size=LARGEST_FRAME,
         )
         self.endpoints: list[str] = []
         self._port = port
@@ -51,6 +56,9 @@ class Server(Daphne):  # type: ignore[misc]
         self._starting.result()
 
     async def handle_reply(self, protocol: Any, message: Message) -> None:
+        if message["type"].startswith("websocket.") and protocol in self.connections:
+            sockets.reply(protocol, message)
+            return
         await super().handle_reply(protocol, message)
         # Daphne would buffer without end for a client that doesn't read.
         lasting = message.get("more_body") and isinstance(protocol, Request)
@@ -61,6 +69,8 @@ class Server(Daphne):  # type: ignore[misc]
         return Deferred.fromFuture(twisted_loop.create_task(self._end()))
 
     def _begin(self) -> None:
+        # A client that was cut off may never answer the closing frame.
+        self.ws_factory.setProtocolOptions(closeHandshakeTimeout=0.3)
         self._starting = twisted_loop.create_task(self._start())
 
     async def _start(self) -> None:

@@ -1,6 +1,7 @@
 """Everything that runs for as long as the server does, in order of starting."""
 
 import tempfile
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,8 @@ from django.conf import settings
 import devices.runtime
 import streams.runtime
 from hexsite import folders
+from hexsite.dashboard import signin
+from hexsite.dashboard.browser import open_in_browser
 from hexsite.server import control, discovery
 from streams.commands.narration import narrate
 from streams.launch import Launch
@@ -24,6 +27,10 @@ async def lifespan(launch: Launch, port: int) -> AsyncIterator[None]:
             discovery.publish_control(port, control.KEY)
             access.keyring.follow_owner_token(lambda token: discovery.publish(port, token))
             click.echo(f"Hexsite is listening on http://127.0.0.1:{port}")
+            click.echo("`hex open` opens the dashboard.")
+            if launch.browser:
+                # A browser's launcher may not return until the browser closes.
+                threading.Thread(target=open_in_browser, args=[signin.link()], daemon=True).start()
             async with background(narrate(speech.engine)):
                 yield
         finally:

@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from typing import Any
+from typing import Any, cast
 
-from django.http import HttpResponse, HttpResponseBase
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from streams.api.replies import Flow
+from streams.presence import Caller
 
 Scope = dict[str, Any]
 Message = dict[str, Any]
@@ -20,6 +22,11 @@ def header(scope: Scope, name: str) -> str | None:
     wanted = name.lower().encode()
     values = [value.decode("latin-1") for key, value in scope["headers"] if key == wanted]
     return ",".join(values) if values else None
+
+
+def caller_of(request: HttpRequest) -> Caller:
+    """Whom the gate let in."""
+    return cast(Caller, cast(ASGIRequest, request).scope["caller"])
 
 
 def has_our_host(scope: Scope) -> bool:

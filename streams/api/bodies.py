@@ -52,6 +52,9 @@ class Body:
             raise ApiError(413, self.too_large, f"The limit is {self.most_bytes} bytes.")
 
 
+AUDIO_FILE = Body(2 * 1024**3, "audio-too-large", seconds=900, required=True)
+
+
 def require_type(request: HttpRequest, content_type: str) -> None:
     if request.content_type != content_type:
         raise ApiError(415, "unsupported-content-type", f"Send {content_type}.")

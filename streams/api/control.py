@@ -20,6 +20,7 @@ async def status(request: HttpRequest) -> HttpResponse:
             "language": server.engine.language,
             "state": held.state,
             "problem": held.problem,
+            "partials": held.partials,
         }
     )
 

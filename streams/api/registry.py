@@ -10,20 +10,22 @@ from contextlib import contextmanager, suppress
 from streams.api.errors import ApiError
 from streams.api.stream import LEASE_SECONDS, Stream
 from streams.engine.engine import Engine
-from streams.engine.events import Event
+from streams.engine.events import Cancelled, Event, outcome
 from streams.engine.scheduler import Priority
+from streams.presence import Caller, Presence
 
 FINISH_SECONDS = 120
 
 
 class StreamRegistry:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, presence: Presence) -> None:
+        self._presence = presence
         self._engine = engine
         self._ids = itertools.count(1)
         self._streams: dict[int, Stream] = {}
         self._subscribers: dict[int, asyncio.Event] = {}
 
-    def create(self, sample_format: str, most_live: int) -> Stream:
+    def create(self, caller: Caller, sample_format: str, most_live: int) -> Stream:
         ended = [stream for stream in self._streams.values() if stream.ending]
         if len(self._streams) - len(ended) >= most_live:
             raise ApiError(409, "stream-busy")
@@ -43,6 +45,7 @@ class StreamRegistry:
         stream.transcription = self._engine.open(stream.hear, Priority.STREAM, label, partials=True)
         self._streams[stream.id] = stream
         self._watch_lease(stream)
+        self._show(caller, stream)
         return stream
 
     def find(self, stream_id: str, token: str) -> Stream:
@@ -82,6 +85,15 @@ class StreamRegistry:
             finally:
                 if self._subscribers.get(stream.id) is changed:
                     del self._subscribers[stream.id]
+
+    def _show(self, caller: Caller, stream: Stream) -> None:
+        visit = self._presence.begin(caller, "/streams", lambda: stream.end(Cancelled()))
+
+        def leave_at_the_end() -> None:
+            if stream.ending:
+                self._presence.end(visit, outcome(stream.ending))
+
+        stream.watchers.add(leave_at_the_end)
 
     def _watch_lease(self, stream: Stream) -> None:
         now = time.monotonic()

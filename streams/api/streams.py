@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from streams import runtime
 from streams.api import choices, wire
+from streams.api.asgi import caller_of
 from streams.api.bodies import json_object, require_type
 from streams.api.errors import ApiError
 from streams.api.replies import Flow, Json, empty_reply, event_reply, json_reply
@@ -29,7 +30,7 @@ async def create(request: HttpRequest) -> HttpResponse:
     language = languages.normalize(body.get("language") or engine.language)
     if (model, language) != (engine.held.model, engine.language):
         raise ApiError(409, "model-mismatch", model=engine.held.model.id, language=engine.language)
-    stream = server.streams.create(body["sampleFormat"], MAX_STREAMS.live)
+    stream = server.streams.create(caller_of(request), body["sampleFormat"], MAX_STREAMS.live)
     terms = {"ownerToken": stream.token, "sampleRate": SAMPLE_RATE, "leaseMs": LEASE_SECONDS * 1000}
     return json_reply({**_describe(stream), **terms}, 201)
 

@@ -51,5 +51,12 @@ class Cancelled:
 Ending = Final | Failed | Cancelled
 Event = Partial | Segment | Ending
 
+
+def outcome(ending: Ending) -> str:
+    if isinstance(ending, Failed):
+        return ending.code
+    return "completed" if isinstance(ending, Final) else "cancelled"
+
+
 MODEL_CHANGED = Failed("model-changed", "The owner switched to another model or language.")
 QUITTING = Failed("hex-quitting", "Hexsite is quitting.")

@@ -1,6 +1,7 @@
 """The one object behind every door: push audio, finish or cancel, and hear events."""
 
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -77,7 +78,7 @@ class Transcription:
         self._step = SHORTEST_STEP
         self._shown: Partial | None = None
         self._segments: list[Segment] = []
-        self.windows_done = 0
+        self.last_window_at = -math.inf
 
     @property
     def received_ms(self) -> int:
@@ -201,7 +202,7 @@ class Transcription:
             self.end(Final(joined, tuple(self._segments), self.received_ms))
 
     def _complete(self, window: Window, reading: Reading) -> None:
-        self.windows_done += 1
+        self.last_window_at = time.monotonic()
         if not any(character.isalnum() for character in reading.text):
             self._show("", "")
             return

@@ -1,5 +1,6 @@
 """The real `hex` process and a plain client for it. The benchmarks use these too."""
 
+import itertools
 import json
 import os
 import signal
@@ -82,7 +83,7 @@ class Hex:
             "PYTHONPATH": str(ROOT),
             **{name: str(value) for name, value in environment.items()},
         }
-        self.process = None
+        self.process, self._numbers = None, itertools.count(1)
 
     def __enter__(self):
         return self
@@ -163,6 +164,11 @@ class Hex:
         key = json.loads((self.data / "hexsite-control.json").read_bytes())["key"]
         headers = {"X-Hexsite-Control": key}
         return self.post(f"/control/{route}", arguments, token=None, headers=headers)
+
+    def add_device(self, permissions="audio", name=None):
+        return self(
+            "devices", "add", name or f"Device {next(self._numbers)}", "--allow", permissions
+        )
 
     def raw(self, request_line, *headers, body=b""):
         """A socket on which exactly this was sent, with a Host and the owner token added."""

@@ -3,17 +3,9 @@ import pytest
 
 from hexsite import __version__
 from streams.engine.models import catalog
-from tests.support.hex import MODELS, Hex, eventually
+from tests.support.hex import eventually
 from tests.support.speech import SENTENCE, encode, say, words
 from tests.support.streams import StreamClient
-
-
-@pytest.fixture
-def only_base(tmp_path, prepared):
-    (tmp_path / "models").mkdir()
-    (tmp_path / "models/whisper_base").symlink_to(MODELS / prepared("whisper_base"))
-    with Hex(tmp_path, HEX_MODELS_DIR=tmp_path / "models") as hex:
-        yield hex.start("--model", "whisper_base")
 
 
 def test_health_and_capabilities(whisper):

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from devices.models import PERMISSIONS, Activity, Device
+
+
+class OwnerSite(admin.AdminSite):
+    """There is one user, who signs in and sets a password elsewhere."""
+
+    site_title = site_header = "Hexsite"
+    enable_nav_sidebar = False
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("sign-in")
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("admin:devices_device_changelist")
+
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return self.index(request)
+
+
+site = OwnerSite()
+
+
+@admin.register(Device, site=site)
+class DeviceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ("name", *PERMISSIONS, "created_at")
+    fieldsets = ((None, {"fields": ["name"]}), ("Permissions", {"fields": PERMISSIONS}))
+    actions = None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Devices"})
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if not change:
+            obj.new_token = obj.issue_token()
+        obj.save()
+
+    def response_add(self, request: HttpRequest, obj: Any, *args: Any) -> HttpResponse:
+        """Not the usual redirect, which would need the token stored somewhere on the way."""
+        context = {"device": obj, "token": obj.new_token}
+        return TemplateResponse(request, "devices/token.html", context)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        return super().delete_view(request, object_id, {"title": "Revoke this device?"})
+
+
+@admin.register(Activity, site=site)
+class ActivityAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ("at", "who", "route", "outcome", "duration", "count")
+    list_display_links = None
+    search_fields = ("who", "route", "outcome")
+    actions = None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Activity"})
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission

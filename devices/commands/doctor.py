@@ -1,0 +1,23 @@
+import sys
+
+import click
+
+from devices.models import OwnerToken
+from streams import control
+
+
+@click.command()
+def doctor() -> None:
+    """Test the running app from outside, and say how to mend what fails."""
+    from devices.checkup import Checkup
+
+    server = control.require_server()
+    checkup = Checkup(server.port, OwnerToken.current(), server.call("status")["partials"])
+    healthy = True
+    for step in checkup.run():
+        healthy &= step.passed
+        took = "" if step.ms is None else f"{step.ms} ms"
+        click.echo(
+            f"{'ok' if step.passed else 'FAILED':7}{step.title:26}{took:>8}  {step.note}".rstrip()
+        )
+    sys.exit(not healthy)

@@ -1,0 +1,85 @@
+import asyncio
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from devices import runtime
+from devices.checkup import Checkup
+from devices.models import MOST_DEVICES, Activity, Device, OwnerToken
+from devices.settings import ALLOW_TYPING
+
+RECENT_ACTIVITY = 12
+
+
+async def page(request: HttpRequest) -> TemplateResponse:
+    speech = runtime.current().speech
+    await speech.database.catch_up()
+    context = {"port": speech.port, **_connected(), **_devices(), **_activity(), **_typing()}
+    return TemplateResponse(request, "devices/developer.html", context)
+
+
+async def connected(request: HttpRequest) -> TemplateResponse:
+    return TemplateResponse(request, "devices/connected.html", _connected())
+
+
+@require_POST
+async def disconnect(request: HttpRequest, visit_id: int) -> TemplateResponse:
+    presence = runtime.current().speech.presence
+    if visit := presence.visits.get(visit_id):
+        presence.end(visit, "disconnected")
+        visit.cut()
+    return await connected(request)
+
+
+def devices(request: HttpRequest) -> TemplateResponse:
+    return TemplateResponse(request, "devices/device_list.html", _devices())
+
+
+def activity(request: HttpRequest) -> TemplateResponse:
+    return TemplateResponse(request, "devices/activity.html", _activity())
+
+
+async def owner_token(request: HttpRequest) -> HttpResponse:
+    """The token is in no page until the owner asks for it."""
+    if request.method != "POST":
+        return HttpResponse(runtime.current().keyring.owner_token, content_type="text/plain")
+    await sync_to_async(OwnerToken.regenerate)()
+    messages.success(request, "There is a new owner token. The old one no longer works.")
+    return redirect("developer")
+
+
+@require_POST
+def typing(request: HttpRequest) -> HttpResponse:
+    ALLOW_TYPING.set("allow" in request.POST)
+    return HttpResponse(status=204)
+
+
+@require_POST
+async def test_interface(request: HttpRequest) -> TemplateResponse:
+    access = runtime.current()
+    speech = access.speech
+    checkup = Checkup(speech.port, access.keyring.owner_token, speech.engine.held.partials)
+    steps = await asyncio.to_thread(lambda: list(checkup.run()))
+    return TemplateResponse(request, "devices/steps.html", {"steps": steps})
+
+
+def _connected() -> dict[str, object]:
+    visits = runtime.current().speech.presence.visits.values()
+    speaking = {visit.inside for visit in visits}
+    return {"visits": [(visit, visit in speaking) for visit in visits if not visit.inside]}
+
+
+def _devices() -> dict[str, object]:
+    return {"devices": Device.objects.all(), "most_devices": MOST_DEVICES}
+
+
+def _activity() -> dict[str, object]:
+    return {"activity": Activity.objects.all()[:RECENT_ACTIVITY]}
+
+
+def _typing() -> dict[str, object]:
+    return {"typing": ALLOW_TYPING.field, "typing_allowed": ALLOW_TYPING.live}

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from devices.pages import developer
+
+urlpatterns = [
+    path("developer/", developer.page, name="developer"),
+    path("developer/connected/", developer.connected, name="connected"),
+    path("developer/connected/<int:visit_id>/disconnect/", developer.disconnect, name="disconnect"),
+    path("developer/devices/", developer.devices, name="devices"),
+    path("developer/activity/", developer.activity, name="activity"),
+    path("developer/token/", developer.owner_token, name="owner-token"),
+    path("developer/typing/", developer.typing, name="typing"),
+    path("developer/test/", developer.test_interface, name="test-interface"),
+]

@@ -1,0 +1,32 @@
+"""`/v1/audio`: a device's own audio."""
+
+import time
+from typing import Any
+
+from devices import runtime
+from devices.v1.session import max_seconds_of, wants_typing
+from devices.v1.socket import SessionSocket
+from streams.api.errors import ApiError
+
+
+class AudioConsumer(SessionSocket):
+    async def op_start(self, request: dict[str, Any]) -> None:
+        seconds, typing = max_seconds_of(request), wants_typing(request)
+        await self.before_start()
+        sessions = runtime.current().sessions
+        session = self.session = sessions.start_audio(
+            self.scope["visit"], seconds, typing, self.tell
+        )
+        self.tell({"type": "ready", "session": session.id, "max_bytes": session.max_bytes})
+
+    def take_audio(self, frame: bytes) -> None:
+        session = self.own_session()
+        if session.state != "recording":
+            raise ApiError(409, "no_session", "This session's audio has ended.")
+        session.push(frame, time.monotonic())
+
+    async def op_end(self, request: dict[str, Any]) -> None:
+        self.own_session().end(time.monotonic())
+
+    async def op_cancel(self, request: dict[str, Any]) -> None:
+        self.own_session().cancel()

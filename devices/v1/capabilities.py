@@ -1,0 +1,42 @@
+from django.http import HttpRequest, HttpResponse
+
+from devices import runtime
+from devices.models import MOST_DEVICES
+from devices.routes import V1_JSON
+from devices.settings import ALLOW_TYPING, MAX_SESSIONS
+from devices.v1 import session
+from streams.api.replies import json_reply
+
+EVENTS = ("ready", "state", "partial", "final", "cancelled", "error", "pong")
+
+
+async def capabilities(request: HttpRequest) -> HttpResponse:
+    access = runtime.current()
+    model, problem = access.speech.engine.held.model, access.sessions.unavailable()
+    sizes = {"max_seconds": session.MOST_SECONDS, "max_frame_bytes": session.MOST_FRAME_BYTES}
+    return json_reply(
+        {
+            "api_version": 1,
+            "microphone_control": False,
+            "audio_submit": problem is None,
+            "desktop_insert": ALLOW_TYPING.live,
+            "uploads_audio": False,
+            "engine": {"id": model.name if model.source else model.id, "title": model.title},
+            "events": EVENTS,
+            "limits": {
+                **sizes,
+                "max_sessions": MAX_SESSIONS.live,
+                "max_json_bytes": V1_JSON.most_bytes,
+                "max_devices": MOST_DEVICES,
+                "idle_timeout_seconds": session.IDLE_SECONDS,
+                "result_timeout_seconds": session.RESULT_SECONDS,
+            },
+            "audio": {
+                "available": problem is None,
+                "endpoint": "/v1/audio",
+                **session.AUDIO_FORMAT,
+                **sizes,
+                **({"unavailable_reason": problem.message} if problem else {}),
+            },
+        }
+    )

@@ -1,0 +1,12 @@
+"""Routes for programs and for the `hex` command. Their guards say who may call each."""
+
+from django.urls import include, path
+
+from hexsite.dashboard import signin
+
+urlpatterns = [
+    path("", include("streams.api.urls")),
+    path("v1/", include("devices.v1.urls")),
+    path("control/", include("streams.api.control")),
+    path("control/sign-in-link", signin.new_link),
+]

@@ -1,0 +1,1 @@
+"""Sign-in and the shell around the apps' pages."""

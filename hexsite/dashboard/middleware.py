@@ -1,0 +1,36 @@
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.decorators import async_only_middleware
+from django_htmx.http import HttpResponseClientRedirect
+
+Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+@async_only_middleware
+def strict_headers(get_response: Handler) -> Handler:
+    async def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = await get_response(request)
+        response["Content-Security-Policy"] = POLICY
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        # Pages hold tokens and transcripts, which don't belong in the browser's disk cache.
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware
+
+
+class OwnerOnly(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
+        if request.htmx:
+            return HttpResponseClientRedirect(reverse("sign-in"))
+        return redirect("sign-in")

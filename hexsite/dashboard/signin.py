@@ -1,0 +1,65 @@
+import math
+import time
+
+from django.contrib import auth
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from hexsite.dashboard import owner
+from hexsite.dashboard.access import Attempts, Links
+from streams import runtime
+from streams.api.replies import json_reply
+
+_links = Links()
+_attempts = Attempts()
+
+
+def link() -> str:
+    # By the wall clock, so that a link also runs out while the computer sleeps.
+    secret = _links.issue(time.time())
+    return f"http://127.0.0.1:{runtime.current().port}/dashboard/sign-in/{secret}"
+
+
+async def new_link(request: HttpRequest) -> HttpResponse:
+    return json_reply({"link": link()})
+
+
+@login_not_required
+@require_GET
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if _links.redeem(secret, time.time()) or request.user.is_authenticated:
+        return _admit(request)
+    return _form(request, "That link has been used or has run out.", 403)
+
+
+@login_not_required
+def sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("home") if request.user.is_authenticated else _form(request)
+    if wait := _attempts.claim(time.monotonic()):
+        return _form(request, f"Too many tries. Wait {math.ceil(wait)} s.", 429)
+    if not owner.user().check_password(request.POST.get("password", "")):
+        return _form(request, "That is not the password.", 403)
+    _attempts.succeeded()
+    return _admit(request)
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("sign-in")
+
+
+def _admit(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        SessionStore.clear_expired()
+        auth.login(request, owner.user())
+    return redirect("home")
+
+
+def _form(request: HttpRequest, problem: str = "", status: int = 200) -> HttpResponse:
+    context = {"problem": problem, "has_password": owner.user().has_usable_password()}
+    return render(request, "sign_in.html", context, status=status)

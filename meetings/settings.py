@@ -1,0 +1,1 @@
+"""This app has no settings yet."""

@@ -1,0 +1,99 @@
+// The Home page's big button.
+
+const element = (id) => document.getElementById(id);
+const button = element("speak");
+const IDLE = element("speak-state").textContent;
+const MICROPHONE_PROBLEMS = {
+  NotAllowedError: "The browser may not use the microphone. Allow it in the address bar and try again.",
+  NotFoundError: "The browser found no microphone. Plug one in and try again.",
+};
+
+let stop = null;
+
+function show(state, problem = "") {
+  element("speak-state").textContent = state;
+  element("speak-problem").textContent = problem;
+  element("speak-problem").hidden = !problem;
+}
+
+function showText(stable, tentative = "") {
+  element("stable").textContent = stable;
+  element("tentative").textContent = tentative;
+  element("spoken").hidden = !(stable || tentative);
+}
+
+function decibels(samples) {
+  const power = samples.reduce((sum, sample) => sum + (sample / 32768) ** 2, 0) / (samples.length || 1);
+  return Math.max(-60, 10 * Math.log10(power));
+}
+
+async function openMicrophone(onAudio) {
+  const stream = await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1 } });
+  const context = new AudioContext();
+  await context.audioWorklet.addModule(new URL("capture.js", import.meta.url));
+  const capture = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
+  capture.port.onmessage = ({ data }) => onAudio(data);
+  context.createMediaStreamSource(stream).connect(capture).connect(context.destination);
+  return {
+    flush: () => capture.port.postMessage("flush"),
+    close() {
+      capture.port.onmessage = null;
+      stream.getTracks().forEach((track) => track.stop());
+      if (context.state !== "closed") context.close();
+      element("level").value = -60;
+      button.setAttribute("aria-pressed", "false");
+    },
+  };
+}
+
+async function speak() {
+  let socket;
+  const waiting = [];
+  const send = (...messages) => {
+    waiting.push(...messages);
+    if (socket?.readyState === WebSocket.OPEN) waiting.splice(0).forEach((each) => socket.send(each));
+  };
+  const microphone = await openMicrophone(({ samples, last }) => {
+    element("level").value = decibels(samples);
+    send(samples);
+    if (!last) return;
+    send("end");
+    microphone.close();
+    show("Finishing…");
+  });
+  const end = (state, problem) => {
+    socket.onclose = stop = null;
+    socket.close();
+    microphone.close();
+    show(state, problem);
+  };
+
+  let done = "";
+  socket = new WebSocket(`ws://${location.host}/dashboard/microphone/`);
+  socket.onopen = () => send();
+  socket.onclose = () => end(IDLE, "The connection to Hexsite was lost.");
+  socket.onmessage = ({ data }) => {
+    const event = JSON.parse(data);
+    if (event.type === "partial") showText(done + event.stable, event.tentative);
+    else if (event.type === "segment") showText((done += `${event.text} `));
+    else if (event.type === "final") {
+      showText(event.text);
+      end(event.text ? IDLE : "No speech was heard. Press to try again.");
+    } else end(IDLE, event.message);
+  };
+  stop = microphone.flush;
+  showText("");
+  show("Listening… Press again to stop.");
+  button.setAttribute("aria-pressed", "true");
+}
+
+button.addEventListener("click", async () => {
+  if (stop) return stop();
+  stop = () => {};
+  try {
+    await speak();
+  } catch (error) {
+    stop = null;
+    show(IDLE, MICROPHONE_PROBLEMS[error.name] ?? error.message);
+  }
+});

@@ -1,0 +1,35 @@
+import asyncio
+from functools import partial
+
+from streams.engine.engine import Engine
+from streams.engine.models.catalog import Model, ModelError
+from streams.tasks import spawn
+
+
+class Downloads:
+    """Preparations begun on the dashboard, which go on when its tab closes."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.problems: dict[str, str] = {}
+        self.tasks: dict[str, asyncio.Task[None]] = {}
+        self._engine = engine
+
+    def begin(self, model: Model) -> None:
+        if model.name not in self.tasks:
+            self.problems.pop(model.name, None)
+            task = self.tasks[model.name] = spawn(self._prepare(model))
+            task.add_done_callback(partial(self.tasks.pop, model.name))
+
+    def cancel(self, model: Model) -> None:
+        if task := self.tasks.get(model.name):
+            task.cancel()
+
+    def cancel_all(self) -> None:
+        for task in self.tasks.values():
+            task.cancel()
+
+    async def _prepare(self, model: Model) -> None:
+        try:
+            await self._engine.prepare(model)
+        except ModelError as error:
+            self.problems[model.name] = str(error)

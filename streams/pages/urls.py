@@ -1,0 +1,13 @@
+from django.urls import path
+
+from streams.pages import home, microphone, models, settings
+
+urlpatterns = [
+    path("", home.page, name="home"),
+    path("status/", home.status, name="status"),
+    path("upload/", home.upload, name="upload"),
+    path("models/", models.page, name="models"),
+    path("models/<name>/<action>/", models.act, name="model-action"),
+    path("settings/", settings.page, name="settings"),
+]
+sockets = [path("dashboard/microphone/", microphone.Microphone.as_asgi())]

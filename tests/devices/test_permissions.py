@@ -1,0 +1,114 @@
+"""Each kind of token against each route, and what happens when one is taken away."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.urls import get_resolver
+
+from devices.routes import ROUTES, SOCKET
+from tests.support.hex import eventually
+from tests.support.scripted import TEXT, ScriptedHex
+from tests.support.sockets import Socket, upgrade_refusal
+from tests.support.speech import say
+
+# Written out from the contract, and not taken from the gate's table.
+EVERYONE = {"owner", "audio", "mic", "insert"}
+ALLOWED = {
+    "/health": EVERYONE,
+    "/capabilities": EVERYONE,
+    "/models": EVERYONE,
+    "/v1/capabilities": EVERYONE,
+    "/v1/audio": {"owner", "audio"},
+}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ScriptedHex(tmp_path_factory.mktemp("gate")) as server:
+        server.start()
+        server.tokens = {kind: server.add_device(kind) for kind in ("audio", "mic", "insert")}
+        server.tokens |= {"owner": server.token, "none": None, "wrong": "cdz_" + "A" * 43}
+        server.tokens["revoked"] = server.add_device("audio,mic,insert", "Gone")
+        server("devices", "revoke", "Gone")
+        yield server
+
+
+@pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")
+def test_each_token_against_the_route(server, route):
+    path, v1 = route.path.replace("{id}", "1"), route.path.startswith("/v1/")
+    for kind, token in server.tokens.items():
+        if route.method == SOCKET:
+            status, code = upgrade_refusal(server, token, path) or (101, None)
+        else:
+            with closing(server.events(path, route.method, token=token)) as reply:
+                status = reply.response.status
+                code = reply.response.read().decode() if status in (401, 403) else None
+        if kind not in EVERYONE:
+            assert status == 401
+            assert "unauthorized" in code if v1 else code == ""
+        elif kind in ALLOWED.get(route.path, {"owner"}):
+            assert status not in (401, 403, 500), kind
+        else:
+            assert status == 403
+            assert ("permission_denied" if v1 else "permission-denied") in code
+
+
+def test_the_table_and_the_views_agree():
+    for route in ROUTES:
+        if route.method != SOCKET:
+            assert get_resolver("hexsite.api_urls").resolve(route.path.replace("{id}", "1"))
+
+
+def test_the_device_apis_own_errors(server):
+    token = server.tokens["audio"]
+    assert server.get("/v1/nowhere").refusal == (404, "not_found")
+    assert server.post("/v1/capabilities").refusal == (405, "method_not_allowed")
+    assert server.get("/v1/audio").refusal == (426, "upgrade_required")
+    assert server.get("/v1/capabilities", body=bytes(65_537)).refusal == (413, "payload_too_large")
+    assert server.get(f"/v1/capabilities?token={token}", token=None).status == 401
+    assert set(server.get("/v1/nowhere").json["error"]) == {"code", "message"}
+    for headers in ({"Origin": f"http://127.0.0.1:{server.port}"}, {"Host": "evil.example"}):
+        assert upgrade_refusal(server, token, headers=headers) == (403, "forbidden")
+    assert upgrade_refusal(server, token, "/health") == (404, "not_found")
+
+
+def test_revoking_closes_that_devices_sockets_and_frees_its_place(server):
+    token = server.add_device("audio", "Lost pendant")
+    with (
+        Socket(server, token) as speaking,
+        Socket(server, token) as idle,
+        Socket(server, server.tokens["audio"]) as other,
+    ):
+        speaking.start()
+        server("devices", "revoke", "Lost pendant")
+        assert server.get("/v1/capabilities", token=token).status == 401
+        while (event := speaking.event()) is not None:
+            assert event["type"] == "cancelled"
+        assert idle.event() is None
+        assert other.transcribe(say())["text"] == TEXT
+
+
+def test_the_log_has_starts_ends_and_refusals_but_nothing_private(server):
+    token = server.add_device("audio", "Logged")
+    with Socket(server, token) as socket:
+        socket.transcribe(say())
+    for _ in range(200):
+        server.get(f"/{token}", token=token)
+
+    def rows():
+        with closing(sqlite3.connect(server.data / "hexsite.sqlite3")) as database:
+            query = "SELECT route, outcome, count, duration_ms NOT NULL FROM devices_activity"
+            return sorted(database.execute(f"{query} WHERE who = 'Logged'"))
+
+    expected = [
+        ("(unknown route)", "not_found", 200, False),
+        ("/v1/audio", "closed", 1, True),
+        ("/v1/audio", "completed", 1, True),
+        ("/v1/audio", "connected", 1, False),
+        ("/v1/audio", "started", 1, False),
+    ]
+    eventually(lambda: rows() == expected, 20)
+    stored = b"".join(file.read_bytes() for file in server.data.glob("hexsite.sqlite3*"))
+    assert token.encode() not in stored
+    assert TEXT.encode() not in stored

@@ -1,0 +1,143 @@
+"""Who gets into the dashboard."""
+
+import re
+import sqlite3
+from contextlib import closing
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+
+from hexsite.dashboard.access import LINK_SECONDS, Attempts, Links
+from tests.support.hex import eventually
+from tests.support.sockets import upgrade_refusal
+
+PAGES = [
+    "/dashboard/",
+    "/dashboard/developer/token/",
+    "/dashboard/updates/",
+    "/admin/devices/device/",
+]
+
+
+class Visitor:
+    """Keeps cookies, and follows no redirects."""
+
+    def __init__(self, server):
+        self.server, self.cookies = server, SimpleCookie()
+
+    @property
+    def headers(self):
+        return {"Cookie": "; ".join(f"{name}={kept.value}" for name, kept in self.cookies.items())}
+
+    def request(self, path, form=None, **headers):
+        body = None if form is None else urlencode(form).encode()
+        headers = {**self.headers, "Content-Type": "application/x-www-form-urlencoded", **headers}
+        method = "GET" if form is None else "POST"
+        reply = self.server.request(method, path, body, token=None, headers=headers)
+        for cookie in reply.headers.get_all("Set-Cookie", []):
+            self.cookies.load(cookie)
+        return reply
+
+    def submit(self, path, **form):
+        csrf = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.request(path).body.decode())[1]
+        return self.request(path, {"csrfmiddlewaretoken": csrf, **form})
+
+    def sign_in(self):
+        self.link = urlsplit(self.server("open", "--print")).path
+        assert self.request(self.link).status == 302
+        return self
+
+
+@pytest.fixture
+def owner(whisper):
+    return Visitor(whisper).sign_in()
+
+
+def test_a_link_runs_out():
+    links = Links()
+    early, late = links.issue(now=0), links.issue(now=0)
+    assert links.redeem(early, now=LINK_SECONDS - 1)
+    assert not links.redeem(late, now=LINK_SECONDS)
+
+
+def test_each_attempt_doubles_the_wait():
+    attempts = Attempts()
+    assert [attempts.claim(now) for now in (0, 0, 1, 2, 3, 3)] == [0, 1, 0, 1, 0, 4]
+    attempts.succeeded()
+    assert attempts.claim(3) == 0
+
+
+def test_a_link_works_once(whisper, owner):
+    assert owner.request("/dashboard/").status == 200
+    assert Visitor(whisper).request(owner.link).status == 403
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_neither_a_stranger_nor_a_token_gets_in(whisper, path):
+    assert Visitor(whisper).request(path).status == 302
+    assert whisper.get(path).refusal == (404, "not_found")
+
+
+def test_the_cookie_opens_no_api(whisper, owner):
+    assert owner.request("/health").status == owner.request("/v1/capabilities").status == 401
+    assert upgrade_refusal(whisper, None, headers=owner.headers) == (401, "unauthorized")
+    assert all(name.startswith("hexsite_") and c["httponly"] for name, c in owner.cookies.items())
+
+
+def test_other_sites_get_nothing(whisper, owner):
+    ours, other = f"http://127.0.0.1:{whisper.port}", "http://127.0.0.1:1"
+    assert owner.request("/dashboard/", Host="evil.example").status == 403
+    assert owner.request("/dashboard/developer/token/", {}).status == 403
+    assert (
+        "default-src 'none'"
+        in owner.request("/admin/devices/device/").headers["Content-Security-Policy"]
+    )
+
+    def microphone(**headers):
+        return upgrade_refusal(whisper, None, "/dashboard/microphone/", headers=headers)
+
+    assert microphone(Origin=ours, **owner.headers) is None
+    assert (
+        microphone(Origin=other, **owner.headers) == microphone(Origin=ours) == (403, "forbidden")
+    )
+    assert Visitor(whisper).request("/dashboard/upload/", {}, Origin=ours).status == 403
+
+
+def test_a_new_token_is_in_one_reply_and_nowhere_else(whisper, owner):
+    reply = owner.submit("/admin/devices/device/add/", name="Shown once", audio="on")
+    [token] = set(re.findall(r"cdz_[\w-]{43}", reply.body.decode()))
+    assert reply.headers["Cache-Control"] == "no-store"
+    assert token not in str(reply.headers) + owner.request("/admin/devices/device/").body.decode()
+    with closing(sqlite3.connect(whisper.data / "hexsite.sqlite3")) as database:
+        assert token not in "".join(database.iterdump())
+    assert whisper.get("/health", token=token).status == 200
+
+
+def test_a_password(scripted):
+    server = scripted().start()
+    earlier, visitor = Visitor(server).sign_in(), Visitor(server)
+    assert server.run("password", stdin=b"short\nshort\n").returncode == 1
+    server("password", stdin=b"correct horse\ncorrect horse\n")
+    assert earlier.request("/dashboard/").status == 302
+    with closing(sqlite3.connect(server.data / "hexsite.sqlite3")) as database:
+        assert database.execute("SELECT password FROM auth_user").fetchone()[0].startswith("argon2")
+
+    def attempt(password):
+        return visitor.submit("/dashboard/sign-in/", password=password).status
+
+    assert attempt("wrong") == 403
+    eventually(lambda: attempt("wrong") == 429)
+    eventually(lambda: attempt("correct horse") == 302, every=0.3)
+    assert visitor.request("/dashboard/").status == 200
+
+
+@pytest.mark.parametrize("options", [[], ["--no-browser"]])
+def test_start_opens_the_browser(scripted, tmp_path, options):
+    opened = tmp_path / "opened"
+    server = scripted(BROWSER=f"sh -c 'echo \"$0\" >> {opened}' %s")
+    server.start(*options, command="start")("open")
+    eventually(lambda: opened.exists() and len(opened.read_text().split()) == 2 - len(options))
+    for link in opened.read_text().split():
+        assert Visitor(server).request(urlsplit(link).path).status == 302
+        assert link not in server.log.read_text()

@@ -1,0 +1,151 @@
+"""The dashboard in Chromium."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.hex import eventually
+from tests.support.sockets import Socket
+from tests.support.speech import SENTENCE, encode, say, words
+from tests.support.streams import StreamClient
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+def click(scope, name, role="button"):
+    scope.get_by_role(role, name=name, exact=True).click()
+
+
+def closed(socket):
+    while (event := socket.event()) is not None:
+        assert event["type"] in ("partial", "cancelled")
+    return True
+
+
+def test_a_devices_whole_life(parakeet, open_dashboard):
+    page = open_dashboard(parakeet, "Developer")
+    click(page, "Add a device", "link")
+    page.get_by_label("Name").fill(HOSTILE)
+    click(page, "Save")
+    click(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    token = page.evaluate("navigator.clipboard.readText()")
+    click(page, "Done", "link")
+
+    with Socket(parakeet, token) as socket:
+        expect(page.locator("#connected")).to_contain_text(HOSTILE)
+        assert words(socket.transcribe(say())["text"]) == words(SENTENCE)
+        expect(page.locator("#activity")).to_contain_text("completed")
+        click(page.locator("#devices tr", has_text=HOSTILE), "Revoke", "link")
+        socket.start()
+        socket.speak(say())
+        click(page, "Revoke")
+        assert closed(socket)
+    expect(page.locator(".messagelist")).to_contain_text(HOSTILE)
+    assert parakeet.get("/health", token=token).status == 401
+
+
+def test_disconnecting_and_taking_a_permission_away(scripted, open_dashboard):
+    server = scripted().start()
+    token, page = server.add_device("audio,mic", "Pendant"), open_dashboard(server, "Developer")
+    with Socket(server, token) as socket:
+        socket.start()
+        expect(page.locator("#connected")).to_contain_text("In session")
+        click(page, "Disconnect")
+        assert closed(socket)
+    expect(page.locator("#connected")).to_contain_text("Nothing is connected")
+
+    click(page, "Pendant", "link")
+    page.get_by_label("Name").fill("Necklace")
+    page.get_by_label("Send audio").uncheck()
+    with Socket(server, token) as socket:
+        click(page, "Save")
+        assert closed(socket)
+    assert re.search("Necklace +mic ", server("devices", "list"))
+
+
+def test_the_owner_token_and_the_typing_switch(scripted, open_dashboard):
+    server = scripted().start()
+    old, page = server.token, open_dashboard(server, "Developer")
+    assert old not in page.content()
+    click(page, "Reveal")
+    expect(page.locator("#owner-token")).to_have_text(old)
+    page.get_by_label("Allow devices to type").check()
+    eventually(lambda: server("settings", "get", "devices.allow_typing") == "true")
+
+    with Socket(server, old) as socket:
+        events = StreamClient(server).events()
+        click(page, "Regenerate")
+        assert closed(socket)
+    assert [event["type"] for event in events] in (["ready"], ["ready", "cancelled"])
+    eventually(lambda: server.token != old)
+    assert server.get("/health", token=old).status == 401
+    assert StreamClient(server).created["id"] == 2
+
+
+def test_testing_the_interface(parakeet, open_dashboard):
+    page = open_dashboard(parakeet, "Developer")
+    click(page, "Run the test")
+    expect(page.locator(".steps .passed")).to_have_count(7)
+    expect(page.locator(".steps li").last).to_have_text(re.compile(r"text matches\s+\d+ ms"))
+
+
+def test_speaking_and_dropping_a_file(parakeet, open_dashboard):
+    page = open_dashboard(parakeet)
+    expect(page.locator("#status")).to_contain_text("Parakeet v3")
+    page.get_by_role("button", name="Speak").press("Enter")
+    expect(page.locator("#spoken-text")).to_contain_text("Friday")
+    click(page, "Speak")
+    expect(page.locator("#speak-state")).to_contain_text("Press and speak")
+    assert words(page.inner_text("#spoken-text")) == words(SENTENCE)
+
+    page.set_input_files(
+        "#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Dear diary"}
+    )
+    expect(page.locator("#file-problem")).to_contain_text("not an audio")
+    page.set_input_files(
+        "#file", {"name": "a.wav", "mimeType": "audio/wav", "buffer": encode(say())}
+    )
+    expect(page.locator("#file-text")).to_have_text(SENTENCE)
+
+
+def test_many_tabs_all_stay_live(scripted, open_dashboard):
+    server = scripted().start()
+    first = open_dashboard(server)
+    tabs = [first.context.new_page() for _ in range(8)]
+    for tab in tabs:
+        tab.goto(first.url)
+    first.close()
+    server.script(stall=True)
+    with Socket(server, server.add_device("audio", "Pendant")) as socket:
+        socket.start()
+        socket.speak(say()).op("end")
+        for tab in tabs:
+            expect(tab.locator("#status")).to_contain_text("Pendant")
+
+
+def test_settings(scripted, open_dashboard):
+    server = scripted().start()
+    page = open_dashboard(server, "Settings")
+    server("settings", "set", "server.port", 5000)
+    page.get_by_label("Streams at once").fill("3")
+    page.get_by_label("Language").fill("Klingon")
+    click(page, "Save")
+    expect(page.locator(".problem")).to_contain_text("no language")
+    page.get_by_label("Language").fill("auto")
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_have_text("Saved.")
+    assert server("settings", "get", "streams.max_live") == "3"
+    assert server("settings", "get", "server.port") == "5000"
+
+
+def test_downloading_switching_and_removing_a_model(only_base, open_dashboard):
+    page = open_dashboard(only_base, "Models")
+    tiny, base = page.get_by_label("Whisper tiny", exact=True), page.get_by_label("Whisper base")
+    click(tiny, "Download")
+    expect(tiny.get_by_role("progressbar")).to_be_visible()
+    click(tiny, "Use")
+    expect(tiny).to_contain_text("In use")
+    click(base, "Remove")
+    expect(base.get_by_role("button", name="Download")).to_be_visible()
+    assert only_base("settings", "get", "model") == "whisper_tiny"

@@ -1,0 +1,45 @@
+"""Chromium on the dashboard. Anything in its console fails the test."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import need
+from tests.support.speech import encode, join, say, silence
+
+expect.set_options(timeout=25_000)
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    microphone = tmp_path_factory.mktemp("chromium") / "microphone.wav"
+    microphone.write_bytes(encode(join(silence(1), say(), silence(2)), rate=48000))
+    arguments = [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={microphone}%noloop",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need("chromium"), args=arguments)
+
+
+@pytest.fixture
+def open_dashboard(chromium):
+    context = chromium.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(25_000)
+    complaints = []
+    context.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+    context.on("weberror", lambda error: complaints.append(error.error))
+    context.on("dialog", lambda dialog: dialog.accept())
+
+    def open_dashboard(server, link=None):
+        page = context.new_page()
+        page.goto(server("open", "--print"))
+        if link:
+            page.get_by_role("navigation").get_by_role("link", name=link).click()
+            page.wait_for_load_state()
+        return page
+
+    yield open_dashboard
+    seen = list(complaints)
+    context.close()
+    assert seen == []
