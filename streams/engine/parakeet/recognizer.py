@@ -14,6 +14,10 @@ from streams.engine.recognizer import Abort, Hints, Reading
 LOOK_AHEAD = from_seconds(1.6)
 # Before this, the window's statistics are too unsteady to settle anything.
 WARM_UP = from_seconds(3)
+# Short steps would give every frame the bare minimum, which costs half a point of word errors.
+# A computer that takes them has time to spare, so it waits longer: these, less one step.
+EASY_LOOK_AHEAD = from_seconds(2.7)
+EASY_WARM_UP = from_seconds(4.8)
 
 
 class Parakeet:
@@ -34,18 +38,19 @@ class ParakeetReader:
         self._model = model
         self._features = Features()
         self._cache = EMPTY
+        self._length = 0
         self._settled = model.decoder.start
 
     def read(self, audio: Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
         model, first = self._model, self._cache.length
-        edge = min(len(audio) - LOOK_AHEAD, settle_before) if len(audio) >= WARM_UP else 0
+        edge = min(self._settled_edge(len(audio)), settle_before)
         settle = max(edge // SAMPLES_PER_FRAME - first, 0)
         mels = self._features.normalized(audio)
         frames, cache = model.encoder.run(mels, self._cache, settle, abort)
         settled = model.decoder.resume(self._settled, frames[:settle], first, abort)
         whole = model.decoder.resume(settled, frames, first, abort)
         # Only now, so that an abort leaves everything as it was.
-        self._cache, self._settled = cache, settled
+        self._cache, self._settled, self._length = cache, settled, len(audio)
         words = model.speller.words(whole.tokens)
         # The last settled word may yet get an ending or a comma.
         stable = model.speller.words(settled.tokens)[:-1]
@@ -54,3 +59,9 @@ class ParakeetReader:
             " ".join(word.text for word in stable),
             tuple(words),
         )
+
+    def _settled_edge(self, length: int) -> int:
+        step = length - self._length
+        if length < max(WARM_UP, EASY_WARM_UP - step):
+            return 0
+        return length - max(LOOK_AHEAD, EASY_LOOK_AHEAD - step)

@@ -43,7 +43,7 @@ def test_steps_give_the_whole_text_and_never_take_back_stable_words(model, monke
     for earlier, later in itertools.pairwise(readings):
         assert later.stable.startswith(earlier.stable)
         assert later.text.startswith(later.stable)
-    assert max(frames_run) * 0.08 < 3.2
+    assert max(frames_run[4:]) * 0.08 < 3
 
 
 def test_words_have_times_in_order(model):
