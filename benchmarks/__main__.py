@@ -6,7 +6,7 @@ import click
 from benchmarks import corpus, report
 from benchmarks.bench import Bench
 
-SUITES = ("accuracy",)
+SUITES = ("accuracy", "dictation")
 
 
 @click.command()

@@ -57,8 +57,7 @@ def live(server, clips):
 
 
 def joined(bench, server, errors_apart):
-    audio = np.concatenate([clip.samples for clip in bench.clips])
-    final = StreamClient(server).send(audio, 0.1, paced=True).finish()
+    final = StreamClient(server).send(bench.joined, 0.1, paced=True).finish()
     errors = 100 * corpus.compare_joined(bench.clips, final["text"]).wer
     targets, segments = bench.targets, final["segments"]
     targets.at_most(f"Difference when joined ({errors:.2f}%)", abs(errors - errors_apart), 1)

@@ -3,12 +3,15 @@
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks.report import Targets
 from tests.support.hex import Hex
+from tests.support.speech import encode
 
 
 @dataclass
@@ -17,11 +20,19 @@ class Bench:
     clips: list
     targets: Targets = field(default_factory=Targets)
 
+    @cached_property
+    def joined(self):
+        return np.concatenate([clip.samples for clip in self.clips])
+
+    def long_file(self, minutes):
+        """The clips over and over, as a WAV file."""
+        return encode(np.resize(self.joined, round(minutes * 60 * 16000)))
+
     @contextmanager
-    def server(self, model):
-        with tempfile.TemporaryDirectory() as folder, Hex(folder) as hex:
+    def server(self, model, command="service", **environment):
+        with tempfile.TemporaryDirectory() as folder, Hex(folder, **environment) as hex:
             hex("models", "use", model)
-            yield hex.start()
+            yield hex.start(command=command)
 
     @staticmethod
     def peak_memory(server):

@@ -1,11 +1,15 @@
 import hashlib
 import secrets
+from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models.functions import Lower
+from django.utils import timezone
+
+from devices.settings import HISTORY_DAYS
 
 MOST_DEVICES = 16
 PERMISSIONS = ("audio", "mic", "insert")
@@ -129,3 +133,28 @@ class Activity(models.Model):
     @property
     def duration(self) -> str:
         return "" if self.duration_ms is None else f"{self.duration_ms / 1000:.1f} s"
+
+
+class HistoryEntry(models.Model):
+    """One of the owner's own dictations. Text for a program or a password field is never one."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    text = models.TextField()
+    app = models.CharField(max_length=100, blank=True)
+    delivered = models.BooleanField(default=False)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-at"]
+        verbose_name_plural = "history"
+
+    def __str__(self) -> str:
+        return f"Dictation at {self.at}"
+
+    @classmethod
+    def kept(cls) -> "models.QuerySet[HistoryEntry]":
+        return cls.objects.filter(at__gt=timezone.now() - timedelta(days=HISTORY_DAYS.get()))
+
+    @classmethod
+    def prune(cls) -> None:
+        cls.objects.exclude(id__in=cls.kept()).delete()

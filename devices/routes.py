@@ -42,8 +42,19 @@ ROUTES = (
     Route("POST", "/streams/{id}/finish", OWNER),
     Route("POST", "/streams/{id}/heartbeat", OWNER),
     Route("POST", "/streams/{id}/cancel", OWNER),
+    Route("POST", "/dictations", OWNER, JSON),
+    Route("GET", "/dictations/{id}/levels", OWNER, lasting=True),
+    Route("GET", "/dictations/{id}/audio", OWNER, lasting=True),
+    Route("POST", "/dictations/{id}/finish", OWNER),
+    Route("POST", "/dictations/{id}/heartbeat", OWNER),
+    Route("POST", "/dictations/{id}/cancel", OWNER),
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
     Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
+    Route("POST", "/v1/sessions", MIC, V1_JSON),
+    Route("GET", "/v1/sessions/{id}", MIC, V1_JSON),
+    Route("POST", "/v1/sessions/{id}/stop", MIC, V1_JSON),
+    Route("POST", "/v1/sessions/{id}/cancel", MIC, V1_JSON),
+    Route(SOCKET, "/v1/ws", MIC, V1_JSON, lasting=True),
 )
 
 

@@ -1,13 +1,30 @@
 """This app's part of the running server."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from asgiref.sync import sync_to_async
+from django.db import DatabaseError
+
 import streams.runtime
 from devices.activity import ActivityLog
+from devices.desktop.interface import Problem
+from devices.desktop.platforms import open_desktop
+from devices.desktop.typist import Typist
+from devices.dictation.display import Display
+from devices.dictation.owner import OwnerDictation
 from devices.keyring import Keyring
+from devices.models import HistoryEntry
+from devices.settings import HISTORY_DAYS, HOTKEY, NO_HOTKEY
+from devices.v1.microphone_session import MicrophoneSession
 from devices.v1.sessions import Sessions
-from streams.tasks import background
+from streams.tasks import background, spawn
+
+logger = logging.getLogger(__name__)
+
+PRUNE_SECONDS = 600
 
 
 class Runtime:
@@ -15,8 +32,21 @@ class Runtime:
         self.speech = speech
         self.keyring = Keyring()
         self.activity = ActivityLog()
-        self.sessions = Sessions(speech, self.keyring)
-        speech.presence.observers.append(self.activity.note_visit)
+        self.typist = Typist(*open_desktop())
+        self.sessions = Sessions(speech, self.keyring, self.typist)
+        self.display = Display(self._who_is_live)
+        self.dictation = OwnerDictation(speech.dictations, self.typist, self.display.report)
+        self._hotkey: str | None = None
+        self._history_days: int | None = None
+        speech.presence.observers += [self.activity.note_visit, lambda *_: self.display.refresh()]
+        speech.microphone.on_change = self.display.refresh
+        speech.live.topics["microphone"] = lambda: (self._who_is_live(), self.display.trouble())
+
+    async def problems(self) -> list[Problem]:
+        found = [*await self.typist.problems(), *self.display.indicator.problems()]
+        if self.speech.launch.desktop and (problem := await self.speech.microphone.problem()):
+            found.append(Problem("No microphone can be used.", problem))
+        return found
 
     async def follow_tokens(self) -> None:
         """Cuts off whoever has lost their token, or the permission that they are using."""
@@ -29,6 +59,22 @@ class Runtime:
                 if not self.keyring.allows(visit.caller, visit.needs):
                     presence.end(visit, "revoked")
                     visit.cut()
+
+    async def follow_settings(self) -> None:
+        if self.speech.launch.desktop and self._hotkey != HOTKEY.live:
+            self._hotkey = HOTKEY.live
+            hotkey = None if self._hotkey == NO_HOTKEY else self._hotkey
+            await self.typist.watch(hotkey, self.dictation.on_key)
+        if self._history_days != HISTORY_DAYS.live:
+            self._history_days = HISTORY_DAYS.live
+            await sync_to_async(HistoryEntry.prune)()
+
+    def _who_is_live(self) -> list[str]:
+        senders = [s for s in self.sessions.active if not isinstance(s, MicrophoneSession)]
+        return [
+            *(f"Microphone: {who}" for who in self.speech.microphone.users()),
+            *(f"Audio from {session.caller.name}" for session in senders),
+        ]
 
 
 _current: Runtime | None = None
@@ -43,10 +89,27 @@ def current() -> Runtime:
 async def running() -> AsyncIterator[Runtime]:
     global _current
     _current = runtime = Runtime(streams.runtime.current())
-    await runtime.speech.database.follow(runtime.follow_tokens)
-    async with background(runtime.activity.run()):
+    async with background(runtime.activity.run()), background(_prune_history()):
         try:
+            await runtime.speech.database.follow(runtime.follow_tokens)
+            await runtime.speech.database.follow(runtime.follow_settings)
+            runtime.display.refresh()
+            # Connects to the accessibility bus, so that it knows the focus before it is asked.
+            spawn(runtime.typist.problems())
             yield runtime
         finally:
+            runtime.dictation.cancel()
             # Here, so that the log still hears how each visit ended.
             await runtime.speech.engine.close()
+            runtime.speech.microphone.on_change = lambda: None
+            await runtime.typist.close()
+            runtime.display.indicator.close()
+
+
+async def _prune_history() -> None:
+    while True:
+        await asyncio.sleep(PRUNE_SECONDS)
+        try:
+            await sync_to_async(HistoryEntry.prune)()
+        except DatabaseError as error:
+            logger.error("Old dictations could not be removed: %s", error)

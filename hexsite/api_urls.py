@@ -8,5 +8,6 @@ urlpatterns = [
     path("", include("streams.api.urls")),
     path("v1/", include("devices.v1.urls")),
     path("control/", include("streams.api.control")),
+    path("control/", include("devices.dictation.control")),
     path("control/sign-in-link", signin.new_link),
 ]

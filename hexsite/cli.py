@@ -1,50 +1,19 @@
-"""The `hex` command. Each app brings its own subcommands."""
+"""Where `hex` starts."""
 
 import os
 import sys
-from typing import Any
-
-import click
-import django
-from django.core.exceptions import ValidationError
-from django.db import DatabaseError
-
-from hexsite import __version__
-from hexsite.database import open_data_folder
-from streams.control import ControlError
-from streams.engine.models.catalog import ModelError
-
-
-class Hex(click.Group):
-    """Reports what the owner can mend in one line, with no traceback."""
-
-    def invoke(self, context: click.Context) -> Any:
-        try:
-            return super().invoke(context)
-        except ValidationError as error:
-            raise click.ClickException(" ".join(error.messages)) from error
-        except BrokenPipeError:
-            raise
-        except (ModelError, ControlError, DatabaseError, OSError) as error:
-            raise click.ClickException(str(error)) from error
-
-
-@click.group(cls=Hex, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="Hexsite")
-def hex_command() -> None:
-    """Hexsite: a private speech service for your own computer."""
-    if not {"-h", "--help"} & {*sys.argv}:
-        open_data_folder()
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
-    django.setup()
-    import devices.commands
-    import hexsite.commands
-    import streams.commands
+    if sys.argv[1:2] == ["dictate"]:
+        # Someone has begun to speak, and setting Django up would cost them their first word.
+        from devices.dictation.command import dictate
 
-    for app in (hexsite, streams, devices):
-        for command in app.commands.COMMANDS:
-            hex_command.add_command(command)
+        dictate(sys.argv[2:], prog_name="hex dictate")
+    import django
+
+    django.setup()
+    from hexsite.group import hex_command
+
     hex_command(prog_name="hex")

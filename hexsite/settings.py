@@ -55,7 +55,7 @@ DATABASES = {
         "NAME": DATA_DIR / "hexsite.sqlite3",
         # The server and `hex` write at the same time.
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

@@ -8,7 +8,10 @@ from django.conf import settings
 from django.db import connection
 
 from streams import setting
+from streams.api.loan import Loan
 from streams.api.registry import StreamRegistry
+from streams.audio.microphone import Microphone
+from streams.dictation import Dictations
 from streams.downloads import Downloads
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
@@ -18,7 +21,7 @@ from streams.engine.slot import State
 from streams.launch import Launch
 from streams.live import LiveUpdates
 from streams.presence import Presence
-from streams.settings import LANGUAGE, MODEL, language_for
+from streams.settings import LANGUAGE, MICROPHONE, MODEL, PRE_ROLL, language_for
 from streams.tasks import background
 from streams.watch import DatabaseWatch
 
@@ -33,6 +36,9 @@ class Runtime:
         self.engine = Engine(ModelStore(settings.MODELS_DIR), *self._wanted())
         self.presence = Presence()
         self.streams = StreamRegistry(self.engine, self.presence)
+        self.microphone = Microphone(enabled=launch.desktop)
+        self.dictations = Dictations(self.engine, self.microphone)
+        self.loan: Loan | None = None
         self.downloads = Downloads(self.engine)
         self.live = LiveUpdates()
         self.live.topics.update(
@@ -42,7 +48,8 @@ class Runtime:
             visits=lambda: list(self.presence.visits),
         )
 
-    async def follow_choice(self) -> None:
+    async def follow_settings(self) -> None:
+        self.microphone.configure(MICROPHONE.live, keep_open=PRE_ROLL.live)
         chosen_again = MODEL.live_since != self._chosen_at
         if chosen_again:
             self._chosen_at, self._launch_model = MODEL.live_since, None
@@ -84,9 +91,10 @@ async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
     await database.follow(setting.refresh_snapshot)
     _current = runtime = Runtime(launch, port, database)
     try:
-        await database.follow(runtime.follow_choice)
+        await database.follow(runtime.follow_settings)
         async with background(database.run()):
             yield runtime
     finally:
+        runtime.microphone.close()
         runtime.downloads.cancel_all()
         await runtime.engine.close()

@@ -1,5 +1,6 @@
 """What a setting is. Each app declares its own in its `settings` module."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,6 +33,15 @@ class Switch(forms.BooleanField):
         if word not in self.WORDS:
             raise ValidationError("Enter true or false.")
         return self.WORDS[word]
+
+
+class Choice(forms.ChoiceField):
+    def to_python(self, value: object) -> str:
+        return re.sub("[- ]", "_", str(value).strip().lower())
+
+    def validate(self, value: str) -> None:
+        if not self.valid_value(value):
+            raise ValidationError(f"Pick one of: {', '.join(dict(self.choices))}.")  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 
+from streams.audio.sources import DEFAULT_MICROPHONE, SoundError, list_microphones
 from streams.engine import languages
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model, ModelError
-from streams.setting import Setting
+from streams.setting import Setting, Switch
 
 
 class ModelField(forms.CharField):
@@ -25,6 +27,27 @@ class LanguageField(forms.CharField):
             raise ValidationError(str(error)) from None
 
 
+class MicrophoneField(forms.CharField):
+    """Takes an id or a name."""
+
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        if typed == MICROPHONE.get():
+            return str(typed)
+        choices = microphone_choices()
+        for device, name in choices:
+            if typed.casefold() in (device.casefold(), name.casefold()):
+                return device
+        raise ValidationError(f"Pick one of: {', '.join(device for device, _ in choices)}.")
+
+
+def microphone_choices() -> list[tuple[str, str]]:
+    found = {DEFAULT_MICROPHONE: "The system's default"}
+    with suppress(SoundError):
+        found |= list_microphones()
+    return [*({MICROPHONE.get(): "The chosen one, now unplugged"} | found).items()]
+
+
 MODEL: Setting[str] = Setting(
     "model",
     lambda: catalog.default_choice()[0].name,
@@ -38,6 +61,25 @@ LANGUAGE: Setting[str] = Setting(
         help_text="A code such as en, de or zh, or auto. Parakeet finds the language itself.",
     ),
     section="Speech",
+)
+MICROPHONE: Setting[str] = Setting(
+    "microphone",
+    DEFAULT_MICROPHONE,
+    MicrophoneField(
+        label="Microphone",
+        help_text="The one for dictation, meetings and devices that use this computer's.",
+        widget=forms.Select(choices=microphone_choices),  # type: ignore[arg-type]
+    ),
+    section="Dictation",
+)
+PRE_ROLL: Setting[bool] = Setting(
+    "dictation.pre_roll",
+    False,
+    Switch(
+        label="Keep the microphone open",
+        help_text="Each dictation then starts half a second before you press the key.",
+    ),
+    section="Dictation",
 )
 MAX_STREAMS: Setting[int] = Setting(
     "streams.max_live",

@@ -1,10 +1,12 @@
 """The cast of fixtures that all tests share."""
 
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
 
+from tests.support.desktop import Screen, Sound
 from tests.support.hex import MODELS, Hex
 from tests.support.scripted import ScriptedHex
 
@@ -94,3 +96,16 @@ def only_base(tmp_path, prepared):
     (tmp_path / "models/whisper_base").symlink_to(MODELS / prepared("whisper_base"))
     with Hex(tmp_path, HEX_MODELS_DIR=tmp_path / "models") as hex:
         yield hex.start("--model", "whisper_base")
+
+
+@pytest.fixture(scope="module")
+def sound():
+    # A socket's path must be short.
+    with tempfile.TemporaryDirectory() as folder, Sound(folder) as sound:
+        yield sound.start()
+
+
+@pytest.fixture(scope="module")
+def screen():
+    with tempfile.TemporaryDirectory() as folder, Screen(folder) as screen:
+        yield screen.start()

@@ -20,4 +20,6 @@ def doctor() -> None:
         click.echo(
             f"{'ok' if step.passed else 'FAILED':7}{step.title:26}{took:>8}  {step.note}".rstrip()
         )
+    for problem in server.call("problems"):
+        click.echo(f"\nMissing: {problem['what']}\n  {problem['remedy']}")
     sys.exit(not healthy)

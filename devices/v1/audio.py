@@ -14,7 +14,7 @@ class AudioConsumer(SessionSocket):
         seconds, typing = max_seconds_of(request), wants_typing(request)
         await self.before_start()
         sessions = runtime.current().sessions
-        session = self.session = sessions.start_audio(
+        session = self.session = await sessions.start_audio(
             self.scope["visit"], seconds, typing, self.tell
         )
         self.tell({"type": "ready", "session": session.id, "max_bytes": session.max_bytes})

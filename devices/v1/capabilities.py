@@ -5,6 +5,7 @@ from devices.models import MOST_DEVICES
 from devices.routes import V1_JSON
 from devices.settings import ALLOW_TYPING, MAX_SESSIONS
 from devices.v1 import session
+from devices.v1.microphone import LONGEST_WAIT
 from streams.api.replies import json_reply
 
 EVENTS = ("ready", "state", "partial", "final", "cancelled", "error", "pong")
@@ -17,7 +18,7 @@ async def capabilities(request: HttpRequest) -> HttpResponse:
     return json_reply(
         {
             "api_version": 1,
-            "microphone_control": False,
+            "microphone_control": await access.speech.microphone.problem() is None,
             "audio_submit": problem is None,
             "desktop_insert": ALLOW_TYPING.live,
             "uploads_audio": False,
@@ -26,6 +27,7 @@ async def capabilities(request: HttpRequest) -> HttpResponse:
             "limits": {
                 **sizes,
                 "max_sessions": MAX_SESSIONS.live,
+                "max_wait_seconds": LONGEST_WAIT,
                 "max_json_bytes": V1_JSON.most_bytes,
                 "max_devices": MOST_DEVICES,
                 "idle_timeout_seconds": session.IDLE_SECONDS,

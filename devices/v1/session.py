@@ -60,8 +60,8 @@ class Session:
     text: str = ""
     error: Json | None = None
     received_bytes: int = 0
-    deliver: Callable[[str], None] | None = None
-    """Takes the finished text, and calls `complete` when it has been typed or couldn't be."""
+    deliver: Callable[[], object] | None = None
+    """Types the finished text, and then calls `complete`."""
 
     on_end: list[Callable[[], None]] = field(default_factory=list)
     _segments: list[str] = field(default_factory=list)
@@ -125,7 +125,7 @@ class Session:
                 self.fail("no_result", "No speech was recognized.")
             case Final() if self.deliver:
                 self.text = event.text
-                self.deliver(event.text)
+                self.deliver()
             case Final():
                 self.text = event.text
                 self.complete(delivered=False)

@@ -2,24 +2,34 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 import streams.runtime
+from devices.desktop.typist import Aim, NotTyped, Typist
 from devices.keyring import Keyring
 from devices.settings import ALLOW_TYPING, MAX_SESSIONS
+from devices.v1.microphone_session import MicrophoneSession
 from devices.v1.session import Session
 from streams.api import choices
 from streams.api.errors import ApiError
 from streams.api.replies import Json
 from streams.engine.scheduler import Priority
 from streams.presence import Caller, Visit
+from streams.tasks import spawn
+
+Tell = Callable[[Json], None]
+
+REMEMBERED = 16
 
 
 class Sessions:
-    def __init__(self, speech: streams.runtime.Runtime, keyring: Keyring) -> None:
-        self.active: set[Session] = set()
-        self._speech = speech
-        self._keyring = keyring
+    def __init__(self, speech: streams.runtime.Runtime, keyring: Keyring, typist: Typist) -> None:
+        self.active: list[Session] = []
+        self.audience: dict[Visit, Tell] = {}
+        self._recent: deque[MicrophoneSession] = deque(maxlen=REMEMBERED)
+        self._speech, self._keyring, self._typist = speech, keyring, typist
 
     def unavailable(self) -> ApiError | None:
         try:
@@ -28,40 +38,96 @@ class Sessions:
             return ApiError(503, "unavailable", f"No model: {error}")
         return None
 
-    def may_type(self, caller: Caller) -> bool:
-        return ALLOW_TYPING.live and self._keyring.allows(caller, "insert")
-
-    def start_audio(
-        self, socket: Visit, max_seconds: float, typing: bool, tell: Callable[[Json], None]
-    ) -> Session:
+    async def start_audio(self, socket: Visit, seconds: float, typing: bool, tell: Tell) -> Session:
         caller = socket.caller
-        if typing and not self.may_type(caller):
-            reason = "Typing needs the insert permission, and the owner's typing switch."
-            raise ApiError(403, "permission_denied", reason)
-        if typing:
-            raise ApiError(409, "no_target", "No front window is known.")
+        aim = await self._aim(caller) if typing else None
+        self._require_room()
+        session = Session(caller, seconds, time.monotonic(), tell)
+        session.transcription = self._speech.engine.open(
+            session.hear, Priority.INTERACTIVE, caller.name, partials=True
+        )
+        if aim:
+            session.deliver = lambda: spawn(self._type(session, aim))
+        self._register(session, socket.route, "audio", socket)
+        return session
+
+    async def start_microphone(
+        self, caller: Caller, seconds: float, socket: Visit | None = None
+    ) -> MicrophoneSession:
+        if self._speech.dictations.busy:
+            raise ApiError(409, "busy", "The microphone is in use for a dictation.")
+        self._require_room()
+        session = MicrophoneSession(caller, seconds, time.monotonic(), lambda event: None)
+        session.record(self._speech.dictations, partial(_keep_time, session))
+        self._register(session, socket.route if socket else "/v1/sessions", "mic", socket)
+        try:
+            if failure := await session.dictation.failure_to_open():
+                raise ApiError(503, "unavailable", failure)
+        except BaseException:
+            session.cancel()
+            raise
+        self._recent.append(session)
+        session.tell = partial(self._broadcast, caller)
+        session.announce()
+        return session
+
+    def find(self, session_id: str, caller: Caller) -> MicrophoneSession:
+        for session in self._recent:
+            if session.id == session_id and _may_know(caller, session.caller):
+                return session
+        raise ApiError(404, "not_found", "There is no such session.")
+
+    def _require_room(self) -> None:
         if len(self.active) >= MAX_SESSIONS.live:
             raise ApiError(409, "busy", "Another session is active.")
         if error := self.unavailable():
             raise error
-        session = Session(caller, max_seconds, time.monotonic(), tell)
-        session.transcription = self._speech.engine.open(
-            session.hear, Priority.INTERACTIVE, caller.name, partials=True
-        )
-        self._register(session, socket.route, "audio", socket)
-        return session
+
+    def _may_type(self, caller: Caller) -> bool:
+        return ALLOW_TYPING.live and self._keyring.allows(caller, "insert")
+
+    async def _aim(self, caller: Caller) -> Aim:
+        if not self._may_type(caller):
+            reason = "Typing needs the insert permission, and the owner's typing switch."
+            raise ApiError(403, "permission_denied", reason)
+        aim = await self._typist.aim()
+        if aim.target is None:
+            raise ApiError(409, "no_target", "No front window is known.")
+        return aim
+
+    async def _type(self, session: Session, aim: Aim) -> None:
+        delivered = False
+        try:
+            await self._speech.database.catch_up()
+            await self._typist.type(
+                session.text, aim, lambda: session.active and self._may_type(session.caller)
+            )
+            delivered = True
+        except NotTyped:
+            pass
+        finally:
+            session.complete(delivered=delivered)
+
+    def _broadcast(self, starter: Caller, event: Json) -> None:
+        for socket, tell in self.audience.items():
+            if _may_know(socket.caller, starter):
+                tell(event)
 
     def _register(self, session: Session, route: str, needs: str, socket: Visit | None) -> None:
         presence = self._speech.presence
+        self.active.append(session)
         visit = presence.begin(session.caller, route, session.cancel, needs, inside=socket)
 
         def forget() -> None:
-            self.active.discard(session)
+            self.active.remove(session)
             presence.end(visit, session.error["code"] if session.error else session.state)
 
-        self.active.add(session)
         session.on_end.append(forget)
         _keep_time(session)
+
+
+def _may_know(caller: Caller, starter: Caller) -> bool:
+    return caller.is_owner or caller.key == starter.key
 
 
 def _keep_time(session: Session) -> None:
@@ -69,4 +135,5 @@ def _keep_time(session: Session) -> None:
     now = time.monotonic()
     session.check_time(now)
     if session.deadline is not None:
-        asyncio.get_running_loop().call_later(session.deadline - now, _keep_time, session)
+        timer = asyncio.get_running_loop().call_later(session.deadline - now, _keep_time, session)
+        session.on_end.append(timer.cancel)

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from devices.v1 import audio, capabilities
+from devices.v1 import audio, capabilities, microphone
 
-urlpatterns = [path("capabilities", capabilities.capabilities)]
-sockets = [path("v1/audio", audio.AudioConsumer.as_asgi())]
+urlpatterns = [
+    path("capabilities", capabilities.capabilities),
+    path("sessions", microphone.create),
+    path("sessions/<session_id>", microphone.read),
+    path("sessions/<session_id>/stop", microphone.stop),
+    path("sessions/<session_id>/cancel", microphone.cancel),
+]
+sockets = [
+    path("v1/audio", audio.AudioConsumer.as_asgi()),
+    path("v1/ws", microphone.MicrophoneConsumer.as_asgi()),
+]

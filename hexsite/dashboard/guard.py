@@ -8,7 +8,7 @@ from streams.api.bodies import AUDIO_FILE, Body
 from streams.api.errors import ApiError
 
 PREFIXES = ("/dashboard/", "/admin/", "/static/")
-SOCKETS = ("/dashboard/microphone/",)
+SOCKETS = ("/dashboard/microphone/", "/dashboard/level/")
 FORM = Body(256 * 1024, "request-too-large")
 
 

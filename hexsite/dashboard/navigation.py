@@ -3,6 +3,7 @@ from django.urls import reverse
 
 PAGES = (
     ("Home", "home"),
+    ("History", "history"),
     ("Models", "models"),
     ("Developer", "developer"),
     ("Settings", "settings"),

@@ -38,7 +38,7 @@ async def capabilities(request: HttpRequest) -> HttpResponse:
         {
             "audioFormats": AUDIO_FORMATS,
             "partialTranscripts": False,
-            "serviceCapture": False,
+            "serviceCapture": await runtime.current().microphone.problem() is None,
             "streams": True,
         }
     )

@@ -1,5 +1,7 @@
 """Raw samples. Inside the program all audio is 16 kHz, mono, 32-bit float."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -37,3 +39,13 @@ def to_ms(sample_count: int) -> int:
 
 def from_seconds(seconds: float) -> int:
     return round(seconds * SAMPLE_RATE)
+
+
+def levels(samples: Samples) -> tuple[float, float]:
+    """RMS and peak in decibels, from -100 for silence to 0."""
+    rms, peak = np.sqrt(np.square(samples).mean()), np.abs(samples).max()
+    return _decibels(float(rms)), _decibels(float(peak))
+
+
+def _decibels(amplitude: float) -> float:
+    return round(20 * math.log10(max(amplitude, 1e-5)), 1)

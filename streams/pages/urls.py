@@ -1,6 +1,6 @@
 from django.urls import path
 
-from streams.pages import home, microphone, models, settings
+from streams.pages import home, level, microphone, models, settings
 
 urlpatterns = [
     path("", home.page, name="home"),
@@ -10,4 +10,7 @@ urlpatterns = [
     path("models/<name>/<action>/", models.act, name="model-action"),
     path("settings/", settings.page, name="settings"),
 ]
-sockets = [path("dashboard/microphone/", microphone.Microphone.as_asgi())]
+sockets = [
+    path("dashboard/microphone/", microphone.Microphone.as_asgi()),
+    path("dashboard/level/", level.LevelMeter.as_asgi()),
+]

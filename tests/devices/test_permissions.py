@@ -20,6 +20,11 @@ ALLOWED = {
     "/models": EVERYONE,
     "/v1/capabilities": EVERYONE,
     "/v1/audio": {"owner", "audio"},
+    "/v1/ws": {"owner", "mic"},
+    **{
+        f"/v1/sessions{rest}": {"owner", "mic"}
+        for rest in ("", "/{id}", "/{id}/stop", "/{id}/cancel")
+    },
 }
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 MODELS = Path(os.environ.get("HEX_MODELS_DIR") or ROOT / ".cache/models")
-PATIENCE = 120
+PATIENCE = int(os.environ.get("HEX_TEST_PATIENCE", 120))
 OWNER = object()
 
 
@@ -73,7 +73,12 @@ class Hex:
         self.folder, self.program = Path(folder), [*map(str, program)]
         self.data, self.log = self.folder / "data", self.folder / "server.log"
         self.folder.mkdir(parents=True, exist_ok=True)
-        away_from_the_desktop = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "PULSE_SERVER": "unix:/none"}
+        away_from_the_desktop = {
+            "DISPLAY": "",
+            "WAYLAND_DISPLAY": "",
+            "PULSE_SERVER": "unix:/none",
+            "DBUS_SESSION_BUS_ADDRESS": "unix:path=/none",
+        }
         self.environment = {
             **os.environ,
             **away_from_the_desktop,

@@ -2,13 +2,10 @@
 
 import json
 import os
-import subprocess
-import sys
 import threading
 from concurrent.futures import Future
-from pathlib import Path
 
-import streams
+from streams.children import start_module
 from streams.engine.models.catalog import Model, ModelError
 from streams.engine.models.progress import Progress
 from streams.engine.models.store import ModelStore
@@ -24,17 +21,10 @@ class Preparation:
         self.done.set_running_or_notify_cancel()
         self._store = store
         self._problem = f"Preparing {model.title} stopped early. The computer may be out of memory."
-        self._process = subprocess.Popen(
-            [sys.executable, "-m", "streams.engine.models.builder", model.name, store.root],
-            # Beside our packages, so that no folder of the user's can stand in for them.
-            cwd=Path(streams.__file__).parent.parent,
-            # Xet keeps a cache of its own, and the source weights are not to be kept.
-            env={**os.environ, "HF_HUB_DISABLE_XET": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        # Xet keeps a cache of its own, and the source weights are not to be kept.
+        environment = {**os.environ, "HF_HUB_DISABLE_XET": "1"}
+        builder = "streams.engine.models.builder"
+        self._process = start_module(builder, model.name, store.root, env=environment)
         self._follower = threading.Thread(target=self._follow, name="prepare", daemon=True)
         self._follower.start()
 

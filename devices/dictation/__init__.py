@@ -1,0 +1,1 @@
+"""The owner's own dictation: from the key to the text at the cursor."""

@@ -1,0 +1,15 @@
+"""`hex dictate`. It stands in for a key, so it runs without waiting for Django to start."""
+
+import click
+
+from streams import control
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["start", "stop", "toggle", "cancel"]))
+def dictate(action: str) -> None:
+    """Dictate from a shortcut or a pedal. `stop` returns once the text is typed."""
+    try:
+        control.require_server().call("dictate", action=action)
+    except control.ControlError as error:
+        raise click.ClickException(str(error)) from None

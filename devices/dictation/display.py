@@ -1,0 +1,32 @@
+"""What the indicator and the dashboard say about who is listening."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from devices.desktop.indicator import Indicator
+
+REPORT_SECONDS = 5
+DASHBOARD_REPORT_SECONDS = 60
+
+
+class Display:
+    def __init__(self, live: Callable[[], list[str]]) -> None:
+        self.live = live
+        self.indicator = Indicator()
+        self._report, self._reported_at = "", 0.0
+        self._shown: list[str] = []
+
+    def report(self, trouble: str) -> None:
+        self._report, self._reported_at = trouble, time.monotonic()
+        self.refresh()
+        asyncio.get_running_loop().call_later(REPORT_SECONDS + 0.1, self.refresh)
+
+    def trouble(self, within: float = DASHBOARD_REPORT_SECONDS) -> str:
+        return self._report if time.monotonic() - self._reported_at < within else ""
+
+    def refresh(self) -> None:
+        lines = [*self.live(), *filter(None, [self.trouble(REPORT_SECONDS)])]
+        if lines != self._shown:
+            self._shown = lines
+            self.indicator.show(lines)

@@ -1,0 +1,43 @@
+"""The `hex` command, gathered from each app's subcommands. Django must be set up first."""
+
+import sys
+from typing import Any
+
+import click
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError
+
+import devices.commands
+import hexsite.commands
+import streams.commands
+from hexsite import __version__
+from hexsite.database import open_data_folder
+from streams.control import ControlError
+from streams.engine.models.catalog import ModelError
+
+
+class Hex(click.Group):
+    """Reports what the owner can mend in one line, with no traceback."""
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except ValidationError as error:
+            raise click.ClickException(" ".join(error.messages)) from error
+        except BrokenPipeError:
+            raise
+        except (ModelError, ControlError, DatabaseError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Hex, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Hexsite")
+def hex_command() -> None:
+    """Hexsite: a private speech service for your own computer."""
+    if not {"-h", "--help"} & {*sys.argv}:
+        open_data_folder()
+
+
+for app in (hexsite, streams, devices):
+    for command in app.commands.COMMANDS:
+        hex_command.add_command(command)

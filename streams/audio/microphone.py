@@ -1,0 +1,150 @@
+"""The computer's microphone, shared by all who listen and closed when nobody does."""
+
+import asyncio
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from streams.audio.capture import Capture
+from streams.audio.pcm import Samples, from_seconds
+from streams.audio.sources import DEFAULT_MICROPHONE, SoundError, list_microphones, start_recorder
+
+PRE_ROLL = from_seconds(0.5)
+# Long enough that starting a recorder takes no time from the text that is being awaited.
+SPARE_AFTER_SECONDS = 1.0
+REOPEN_SECONDS = 5.0
+SURVEY_SECONDS = 3.0
+NO_MICROPHONE = "`hex service` has no microphone."
+
+
+@dataclass(eq=False)
+class Ear:
+    who: str
+    on_audio: Callable[[Samples], None]
+    on_lost: Callable[[str], None]
+
+
+class Microphone:
+    def __init__(self, *, enabled: bool) -> None:
+        self.enabled = enabled
+        self.ears: list[Ear] = []
+        self._others: dict[object, str] = {}
+        self.on_change: Callable[[], None] = lambda: None
+        self.source = DEFAULT_MICROPHONE
+        self.recent: Samples = np.zeros(0, np.float32)
+        """The last half second, if it is open."""
+
+        self._keep_open = False
+        self._capture: Capture | None = None
+        self._spare: subprocess.Popen[bytes] | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._survey: asyncio.Future[dict[str, str] | str] | None = None
+        self._surveyed_at = 0.0
+
+    def users(self) -> list[str]:
+        """Who it is live for."""
+        named = [*(ear.who for ear in self.ears if self._capture), *self._others.values()]
+        return named or (["kept open for the pre-roll"] if self._capture else [])
+
+    def note_other_use(self, key: object, who: str | None) -> None:
+        """For one who opens a microphone without this object. None says that it is over."""
+        self._others.pop(key, None)
+        self._others |= {key: who} if who else {}
+        self.on_change()
+
+    def configure(self, source: str, *, keep_open: bool) -> None:
+        changed = (source, keep_open) != (self.source, self._keep_open)
+        if source != self.source:
+            self._shut()
+        self.source, self._keep_open = source, keep_open
+        if changed or not self._idle_timer:
+            self._adjust()
+
+    def listen(self, ear: Ear) -> None:
+        """`on_lost` ends the listening, and is never called from within this call."""
+        self.ears.append(ear)
+        if not self.enabled:
+            asyncio.get_running_loop().call_soon(self._lose, NO_MICROPHONE)
+        self._adjust()
+
+    def leave(self, ear: Ear) -> None:
+        if ear in self.ears:
+            self.ears.remove(ear)
+            self._adjust()
+
+    async def opened(self) -> None:
+        """Returns once it is open or has failed, when its listeners have been told."""
+        await (self._capture.settled.wait() if self._capture else asyncio.sleep(0))
+
+    async def problem(self) -> str | None:
+        """Why it could not be used now, found without opening it."""
+        if not self.enabled:
+            return NO_MICROPHONE
+        if self._survey is None or (
+            self._survey.done() and time.monotonic() - self._surveyed_at > SURVEY_SECONDS
+        ):
+            self._survey = asyncio.ensure_future(asyncio.to_thread(_survey))
+            self._surveyed_at = time.monotonic()
+        found = await asyncio.shield(self._survey)
+        if isinstance(found, str):
+            return found
+        if not found or self.source not in (DEFAULT_MICROPHONE, *found):
+            return "The microphone is not connected. Plug it in, or pick another in Settings."
+        return None
+
+    def close(self) -> None:
+        self.enabled = False
+        self._shut()
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if self._spare:
+            self._spare.kill()
+            self._spare.communicate()
+
+    def _adjust(self) -> None:
+        if not self.enabled:
+            return
+        if not self.ears and not self._keep_open:
+            self._shut()
+            self._when_idle(SPARE_AFTER_SECONDS, self._warm_a_spare)
+        elif not self._capture:
+            self._capture = Capture(self.source, self._hear, self._lose, self._spare)
+            self._spare = None
+        self.on_change()
+
+    def _when_idle(self, seconds: float, action: Callable[[], None]) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._idle_timer = asyncio.get_running_loop().call_later(seconds, action)
+
+    def _warm_a_spare(self) -> None:
+        """A recorder that has started but opened nothing, so that the next capture is instant."""
+        self._spare = self._spare or start_recorder()
+
+    def _shut(self) -> None:
+        if self._capture:
+            self._capture.stop()
+        self._capture, self.recent = None, self.recent[:0]
+
+    def _hear(self, samples: Samples) -> None:
+        self.recent = np.concatenate([self.recent, samples])[-PRE_ROLL:]
+        for ear in list(self.ears):
+            ear.on_audio(samples)
+
+    def _lose(self, reason: str) -> None:
+        ears, self.ears = self.ears, []
+        self._shut()
+        self._when_idle(REOPEN_SECONDS, self._adjust)
+        for ear in ears:
+            ear.on_lost(f"No microphone. {reason}")
+        self.on_change()
+
+
+def _survey() -> dict[str, str] | str:
+    try:
+        return list_microphones()
+    except SoundError as error:
+        return str(error)
