@@ -30,7 +30,9 @@ def run(bench):
         joined(bench, server, errors)
         robustness(bench, server, "Parakeet")
         process = psutil.Process(server.process.pid)
-        targets.at_most("Parakeet, peak memory", bench.peak_memory(server) / 1e9, 1.6, " GB")
+        targets.at_most(
+            "Parakeet, peak memory", bench.peak_memory(server.process) / 1e9, 1.6, " GB"
+        )
         targets.at_most("Idle, share of a core", process.cpu_percent(IDLE_SECONDS), 1, "%")
     with bench.server("whisper_base") as server:
         errors = corpus.word_errors(clips, live(server, clips)[0])

@@ -1,5 +1,6 @@
 """What every benchmark is given."""
 
+import re
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from tests.support.speech import encode
 class Bench:
     folder: Path
     clips: list
+    chart: Path | None = None
     targets: Targets = field(default_factory=Targets)
 
     @cached_property
@@ -28,6 +30,11 @@ class Bench:
         """The clips over and over, as a WAV file."""
         return encode(np.resize(self.joined, round(minutes * 60 * 16000)))
 
+    def prepared(self, model):
+        with tempfile.TemporaryDirectory() as folder:
+            Hex(folder)("models", "prepare", model)
+        return model
+
     @contextmanager
     def server(self, model, command="service", **environment):
         with tempfile.TemporaryDirectory() as folder, Hex(folder, **environment) as hex:
@@ -35,9 +42,10 @@ class Bench:
             yield hex.start(command=command)
 
     @staticmethod
-    def peak_memory(server):
+    def peak_memory(process):
         """In bytes. Only Linux records the peak; elsewhere this is the present figure."""
-        status = Path(f"/proc/{server.process.pid}/status")
+        status = Path(f"/proc/{process.pid}/status")
         if not status.exists():
-            return psutil.Process(server.process.pid).memory_info().rss
-        return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024
+            return psutil.Process(process.pid).memory_info().rss
+        found = re.search(r"VmHWM:\s*(\d+)", status.read_text())
+        return int(found[1]) * 1024 if found else 0

@@ -1,5 +1,7 @@
 import os
 import platform
+import sys
+import time
 from pathlib import Path
 
 
@@ -9,6 +11,10 @@ def hardware():
     name = next((line.split(": ")[1] for line in lines if line.startswith("model name")), None)
     vnni = " with VNNI" if any("vnni" in line for line in lines) else ""
     return f"{name or platform.processor()}{vnni}, {os.cpu_count()} processors, {platform.system()}"
+
+
+def progress(step):
+    print(f"{time.strftime('%X')} {step}", file=sys.stderr, flush=True)
 
 
 def table(headings, rows):

@@ -48,6 +48,8 @@ ROUTES = (
     Route("POST", "/dictations/{id}/finish", OWNER),
     Route("POST", "/dictations/{id}/heartbeat", OWNER),
     Route("POST", "/dictations/{id}/cancel", OWNER),
+    Route("GET", "/meetings/events", OWNER, lasting=True),
+    Route("GET", "/events", OWNER, lasting=True),
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
     Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
     Route("POST", "/v1/sessions", MIC, V1_JSON),

@@ -1,12 +1,9 @@
 """This app's part of the running server."""
 
-import asyncio
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from asgiref.sync import sync_to_async
-from django.db import DatabaseError
 
 import streams.runtime
 from devices.activity import ActivityLog
@@ -20,9 +17,7 @@ from devices.models import HistoryEntry
 from devices.settings import HISTORY_DAYS, HOTKEY, NO_HOTKEY
 from devices.v1.microphone_session import MicrophoneSession
 from devices.v1.sessions import Sessions
-from streams.tasks import background, spawn
-
-logger = logging.getLogger(__name__)
+from streams.tasks import background, every, spawn
 
 PRUNE_SECONDS = 600
 
@@ -89,7 +84,10 @@ def current() -> Runtime:
 async def running() -> AsyncIterator[Runtime]:
     global _current
     _current = runtime = Runtime(streams.runtime.current())
-    async with background(runtime.activity.run()), background(_prune_history()):
+    async with (
+        background(runtime.activity.run()),
+        background(every(PRUNE_SECONDS, HistoryEntry.prune)),
+    ):
         try:
             await runtime.speech.database.follow(runtime.follow_tokens)
             await runtime.speech.database.follow(runtime.follow_settings)
@@ -104,12 +102,3 @@ async def running() -> AsyncIterator[Runtime]:
             runtime.speech.microphone.on_change = lambda: None
             await runtime.typist.close()
             runtime.display.indicator.close()
-
-
-async def _prune_history() -> None:
-    while True:
-        await asyncio.sleep(PRUNE_SECONDS)
-        try:
-            await sync_to_async(HistoryEntry.prune)()
-        except DatabaseError as error:
-            logger.error("Old dictations could not be removed: %s", error)

@@ -6,6 +6,7 @@ from hexsite.dashboard import signin
 
 urlpatterns = [
     path("", include("streams.api.urls")),
+    path("", include("meetings.api")),
     path("v1/", include("devices.v1.urls")),
     path("control/", include("streams.api.control")),
     path("control/", include("devices.dictation.control")),

@@ -9,11 +9,11 @@ from django.db import DatabaseError
 
 import devices.commands
 import hexsite.commands
+import meetings.commands
 import streams.commands
 from hexsite import __version__
 from hexsite.database import open_data_folder
-from streams.control import ControlError
-from streams.engine.models.catalog import ModelError
+from streams.errors import OwnerError
 
 
 class Hex(click.Group):
@@ -26,7 +26,7 @@ class Hex(click.Group):
             raise click.ClickException(" ".join(error.messages)) from error
         except BrokenPipeError:
             raise
-        except (ModelError, ControlError, DatabaseError, OSError) as error:
+        except (OwnerError, DatabaseError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
 
@@ -38,6 +38,6 @@ def hex_command() -> None:
         open_data_folder()
 
 
-for app in (hexsite, streams, devices):
+for app in (hexsite, streams, devices, meetings):
     for command in app.commands.COMMANDS:
         hex_command.add_command(command)

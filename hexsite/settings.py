@@ -19,6 +19,7 @@ DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 
 OUR_APPS = ["meetings", "devices", "streams"]
+# django-eventstream is used without its tables, and listing it would slow every command down.
 INSTALLED_APPS = [
     "hexsite",
     *OUR_APPS,
@@ -28,7 +29,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "django_eventstream",
     "django_htmx",
 ]
 # For the dashboard only. Routes that take a token pass through none of it.
@@ -85,6 +85,9 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0
+
+EVENTSTREAM_STORAGE_CLASS = "meetings.feed.Storage"
+EVENTSTREAM_CHANNELMANAGER_CLASS = "meetings.feed.Channels"
 
 LOGIN_URL = "sign-in"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]

@@ -11,11 +11,13 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from streams.errors import OwnerError
+
 KEY_HEADER = "X-Hexsite-Control"
 
 
-class ControlError(Exception):
-    """The message is for the owner."""
+class ControlError(OwnerError):
+    pass
 
 
 def key_file() -> Path:

@@ -20,6 +20,7 @@ from streams.engine.models.store import ModelStore
 from streams.engine.slot import State
 from streams.launch import Launch
 from streams.live import LiveUpdates
+from streams.outbound import NEVER_ONLINE
 from streams.presence import Presence
 from streams.settings import LANGUAGE, MICROPHONE, MODEL, PRE_ROLL, language_for
 from streams.tasks import background
@@ -33,7 +34,9 @@ class Runtime:
         self.database = database
         self._launch_model = launch.model
         self._chosen_at = MODEL.live_since
-        self.engine = Engine(ModelStore(settings.MODELS_DIR), *self._wanted())
+        self.engine = Engine(
+            ModelStore(settings.MODELS_DIR), *self._wanted(), offline=NEVER_ONLINE.live
+        )
         self.presence = Presence()
         self.streams = StreamRegistry(self.engine, self.presence)
         self.microphone = Microphone(enabled=launch.desktop)
@@ -43,18 +46,20 @@ class Runtime:
         self.live = LiveUpdates()
         self.live.topics.update(
             database=lambda: database.seen,
-            engine=self.engine.scheduler.load,
+            engine=lambda: (self.engine.scheduler.load(), self.engine.held.pace.figures),
             model=self._state_of_models,
             visits=lambda: list(self.presence.visits),
         )
 
     async def follow_settings(self) -> None:
         self.microphone.configure(MICROPHONE.live, keep_open=PRE_ROLL.live)
+        unlocked = self.engine.offline and not NEVER_ONLINE.live
+        self.engine.set_offline(NEVER_ONLINE.live)
         chosen_again = MODEL.live_since != self._chosen_at
         if chosen_again:
             self._chosen_at, self._launch_model = MODEL.live_since, None
         wanted = self._wanted()
-        if chosen_again or wanted != (self.engine.held.model, self.engine.language):
+        if chosen_again or unlocked or wanted != (self.engine.held.model, self.engine.language):
             self.engine.hold(*wanted)
 
     def retry_failed_model(self) -> None:

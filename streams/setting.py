@@ -10,10 +10,21 @@ from typing import Any, Generic, TypeVar, cast
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 
 from streams.models import StoredSetting
 
 T = TypeVar("T")
+
+SECTIONS = (
+    None,
+    "Speech",
+    "Dictation",
+    "Programs and devices",
+    "Meetings",
+    "Meeting notes",
+    "Privacy",
+)
 
 _declared: dict[str, "Setting[Any]"] = {}
 _snapshot: dict[str, StoredSetting] = {}
@@ -42,6 +53,13 @@ class Choice(forms.ChoiceField):
     def validate(self, value: str) -> None:
         if not self.valid_value(value):
             raise ValidationError(f"Pick one of: {', '.join(dict(self.choices))}.")  # type: ignore[arg-type]
+
+
+class Secret(forms.CharField):
+    """It is never shown, so on a page an empty field leaves it as it is."""
+
+    widget = forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    default_validators = [RegexValidator(r"\A[!-~]*\Z", "Use visible ASCII characters only.")]
 
 
 @dataclass(frozen=True)
@@ -82,6 +100,8 @@ class Setting(Generic[T]):
 
     def display(self) -> str:
         value = self.get()
+        if isinstance(self.field, Secret):
+            return "(set)" if value else ""
         return str(value).lower() if isinstance(value, bool) else str(value)
 
     def _value_of(self, stored: StoredSetting | None) -> T:
@@ -93,7 +113,7 @@ class Setting(Generic[T]):
 def all_settings() -> list[Setting[Any]]:
     for app in reversed(settings.OUR_APPS):
         import_module(f"{app}.settings")
-    return list(_declared.values())
+    return sorted(_declared.values(), key=lambda setting: SECTIONS.index(setting.section))
 
 
 def find(key: str) -> Setting[Any]:

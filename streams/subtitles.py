@@ -26,7 +26,7 @@ class Cue:
 def cues(segments: Iterable[Segment]) -> Iterator[Cue]:
     """A segment can last 25 s, which is too much to read at once. It is split in even parts."""
     for segment in segments:
-        words = segment.words or _spread(segment)
+        words = segment.words or estimate_words(segment)
         parts = max(
             math.ceil(len(segment.text) / LONGEST_CUE_CHARACTERS),
             math.ceil((segment.end_ms - segment.start_ms) / LONGEST_CUE_MS),
@@ -58,7 +58,7 @@ def vtt(all_cues: Iterable[Cue]) -> str:
     return "".join(blocks)
 
 
-def _spread(segment: Segment) -> tuple[Word, ...]:
+def estimate_words(segment: Segment) -> tuple[Word, ...]:
     """Estimates word times from their place in the text, for models that give none."""
     pace = (segment.end_ms - segment.start_ms) / len(segment.text)
     return tuple(

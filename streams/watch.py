@@ -28,6 +28,10 @@ class DatabaseWatch:
         """Calls `follower` now, and after each change."""
         await follower()
         self._followers.append(follower)
+        self.look_again()
+
+    def look_again(self) -> None:
+        """Has the followers called soon, even if nothing is written."""
         self.seen = None
 
     async def catch_up(self) -> None:

@@ -4,6 +4,7 @@ from django.urls import reverse
 PAGES = (
     ("Home", "home"),
     ("History", "history"),
+    ("Meetings", "meetings"),
     ("Models", "models"),
     ("Developer", "developer"),
     ("Settings", "settings"),

@@ -7,6 +7,7 @@ from streams.api.asgi import Application, Receive, Scope, Send, header, is_from_
 from streams.api.bodies import Body
 from streams.api.errors import ApiError
 from streams.control import KEY_HEADER
+from streams.errors import OwnerError
 
 KEY = secrets.token_urlsafe(32)
 BODY = Body(1024 * 1024, "request-too-large")
@@ -31,3 +32,5 @@ class ControlGate:
             await self._application(scope, BODY.guard(scope, receive), send)
         except ApiError as error:
             await respond(scope, send, error.response())
+        except OwnerError as error:
+            await respond(scope, send, ApiError(409, "refused", str(error)).response())

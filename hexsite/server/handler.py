@@ -1,6 +1,5 @@
 """Runs Django's async views without middleware, signals or a thread for each request."""
 
-import asyncio
 from typing import Any
 
 from django.core.exceptions import RequestAborted, SuspiciousOperation
@@ -10,6 +9,7 @@ from django.urls import Resolver404, get_resolver
 
 from streams.api.asgi import Receive, Scope, Send, respond
 from streams.api.errors import ApiError
+from streams.tasks import first_of
 
 
 class BareHandler(ASGIHandler):
@@ -27,17 +27,8 @@ class BareHandler(ASGIHandler):
             message = f"The upload could not be stored: {error.strerror}."
             raise ApiError(507, "insufficient-storage", message) from error
         with body:
-            answer = asyncio.create_task(self._answer(scope, body, send))
             # All that can follow a whole body is the client leaving.
-            left = asyncio.ensure_future(receive())
-            try:
-                await asyncio.wait([answer, left], return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                left.cancel()
-                answer.cancel()
-                await asyncio.wait([answer])
-            if not answer.cancelled():
-                answer.result()
+            await first_of(self._answer(scope, body, send), receive())
 
     async def _answer(self, scope: Scope, body: Any, send: Send) -> None:
         try:

@@ -9,6 +9,7 @@ import click
 from django.conf import settings
 
 import devices.runtime
+import meetings.runtime
 import streams.runtime
 from hexsite import folders
 from hexsite.dashboard import signin
@@ -22,7 +23,11 @@ from streams.tasks import background
 @asynccontextmanager
 async def lifespan(launch: Launch, port: int) -> AsyncIterator[None]:
     _keep_uploads_in_data_folder()
-    async with streams.runtime.running(launch, port) as speech, devices.runtime.running() as access:
+    async with (
+        streams.runtime.running(launch, port) as speech,
+        devices.runtime.running() as access,
+        meetings.runtime.running(),
+    ):
         try:
             discovery.publish_control(port, control.KEY)
             access.keyring.follow_owner_token(lambda token: discovery.publish(port, token))

@@ -14,7 +14,7 @@ function share(news) {
 }
 
 function everyTopic() {
-  return ["database", "engine", "model", "visits", "microphone", "meeting"];
+  return ["database", "engine", "model", "visits", "microphone"];
 }
 
 let leaving = false;

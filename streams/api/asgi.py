@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from streams.api.replies import Flow
 from streams.presence import Caller
+from streams.tasks import first_of
 
 Scope = dict[str, Any]
 Message = dict[str, Any]
@@ -46,11 +47,21 @@ async def respond(scope: Scope, send: Send, response: HttpResponseBase) -> None:
         # Some clients can't decode chunks.
         response["Content-Length"] = len(response.content)
     headers = [(name.encode(), value.encode()) for name, value in response.items()]
-    await send({"type": f"{kind}.start", "status": response.status_code, "headers": headers})
+    start = {"type": f"{kind}.start", "status": response.status_code, "headers": headers}
     if isinstance(response, Flow):
-        async with aclosing(response.chunks) as chunks:
-            # Daphne holds the headers back until there is a body.
-            await send({"type": f"{kind}.body", "body": b"", "more_body": True})
-            async for chunk in chunks:
-                await send({"type": f"{kind}.body", "body": chunk, "more_body": True})
+        try:
+            await first_of(_pour(start, response, send), response.dismissed.wait())
+        finally:
+            response.on_close()
+    else:
+        await send(start)
     await send({"type": f"{kind}.body", "body": getattr(response, "content", b"")})
+
+
+async def _pour(start: Message, flow: Flow, send: Send) -> None:
+    async with aclosing(flow.chunks) as chunks:
+        await send(start)
+        # Daphne holds the headers back until there is a body.
+        await send({"type": "http.response.body", "body": b"", "more_body": True})
+        async for chunk in chunks:
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})

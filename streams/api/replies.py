@@ -1,6 +1,6 @@
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
@@ -31,6 +31,12 @@ class Flow(HttpResponseBase):
     def __init__(self, chunks: AsyncGenerator[bytes], content_type: str) -> None:
         super().__init__(content_type=content_type, headers={"Cache-Control": "no-cache"})
         self.chunks = chunks
+        self.on_close: Callable[[], None] = lambda: None
+        self.dismissed = asyncio.Event()
+
+    def until(self, dismissed: asyncio.Event) -> "Flow":
+        self.dismissed = dismissed
+        return self
 
 
 def event_reply(events: AsyncGenerator[Json]) -> Flow:

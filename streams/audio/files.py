@@ -9,6 +9,8 @@ import numpy as np
 from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
 
 PIECE_SAMPLES = 2 * SAMPLE_RATE
+# Silence compresses so well that a small file can hold days.
+LONGEST_HOURS = 12
 
 
 class AudioFile:
@@ -25,6 +27,13 @@ class AudioFile:
         if self._track.codec_context is None:
             self.close()
             raise InvalidAudio("This file's audio codec is not supported.")
+        # A WAV file from a pipe claims the greatest length that its header can hold.
+        if (
+            self._container.format.name != "wav"
+            and (self.stated_duration_ms or 0) > LONGEST_HOURS * 3_600_000
+        ):
+            self.close()
+            raise _too_long()
 
     @property
     def stated_duration_ms(self) -> int | None:
@@ -33,11 +42,16 @@ class AudioFile:
         return microseconds // 1000 if microseconds and microseconds > 0 else None
 
     def pieces(self) -> Iterator[Samples]:
+        left = LONGEST_HOURS * 3600 * SAMPLE_RATE
         try:
             for frame in self._resampled():
+                if (left := left - frame.samples) < 0:
+                    break
                 yield np.nan_to_num(frame.to_ndarray()[0].astype(np.float32)).clip(-1, 1)
         except (av.FFmpegError, ValueError) as error:
             raise InvalidAudio("This file's audio is damaged.") from error
+        if left < 0:
+            raise _too_long()
 
     def close(self) -> None:
         self._container.close()
@@ -69,6 +83,10 @@ class AudioFile:
             yield from frames
         if damage and not decoded_any:
             raise damage
+
+
+def _too_long() -> InvalidAudio:
+    return InvalidAudio(f"This file is over {LONGEST_HOURS} hours long. Split it.")
 
 
 def _shape(frame: av.AudioFrame) -> tuple[str, str, int]:

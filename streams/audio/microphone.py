@@ -47,7 +47,7 @@ class Microphone:
     def users(self) -> list[str]:
         """Who it is live for."""
         named = [*(ear.who for ear in self.ears if self._capture), *self._others.values()]
-        return named or (["kept open for the pre-roll"] if self._capture else [])
+        return [*dict.fromkeys(named)] or (["kept open for the pre-roll"] if self._capture else [])
 
     def note_other_use(self, key: object, who: str | None) -> None:
         """For one who opens a microphone without this object. None says that it is over."""

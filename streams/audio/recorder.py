@@ -10,7 +10,6 @@ one JSON line, and then with f32le samples until the source or its standard inpu
 import json
 import os
 import sys
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,7 +17,7 @@ from streams.audio.pcm import SAMPLE_RATE
 from streams.audio.sources import DEFAULT_MICROPHONE, SPEAKERS
 
 BLOCK = SAMPLE_RATE // 50
-UNPLUG_CHECK_SECONDS = 0.5
+PA_STREAM_DONT_MOVE = 0x200
 
 
 class Unavailable(Exception):
@@ -30,7 +29,17 @@ def _sound_system() -> Any:
         import soundcard
     except (AssertionError, OSError, RuntimeError):
         return None
+    if sys.platform == "linux":
+        _stay_on_the_source(soundcard.pulseaudio._pulse)
     return soundcard
+
+
+def _stay_on_the_source(pulse: Any) -> None:
+    """As devices come and go, PulseAudio would move a recording from one to another."""
+    connect = pulse._pa_stream_connect_record
+    pulse._pa_stream_connect_record = lambda stream, source, buffers, flags: connect(
+        stream, source, buffers, flags | PA_STREAM_DONT_MOVE
+    )
 
 
 def _find(sound: Any, source: str) -> Any:
@@ -63,14 +72,8 @@ def _answers(sound: Any, source: str | None) -> Iterator[Any]:
         SAMPLE_RATE, channels=min(device.channels, 2), blocksize=BLOCK
     ) as recorder:
         yield {}
-        checked = time.monotonic()
         while True:
             yield recorder.record(None).mean(axis=1).astype("<f4").tobytes()
-            if time.monotonic() - checked > UNPLUG_CHECK_SECONDS:
-                # PulseAudio moves a recording to another source when its own goes.
-                if str(device.id) not in _devices(sound):
-                    return
-                checked = time.monotonic()
 
 
 def main() -> None:

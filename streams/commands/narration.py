@@ -12,6 +12,7 @@ from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
 from streams.engine.models.preparation import Preparation
 from streams.engine.models.store import ModelStore
+from streams.outbound import NEVER_ONLINE
 
 if TYPE_CHECKING:
     from streams.engine.engine import Engine
@@ -25,11 +26,13 @@ def prepare_here(model: Model, store: ModelStore) -> None:
     if store.installed(model):
         return
     _announce(model)
-    preparation = Preparation(model, store)
+    preparation = Preparation(model, store, offline=NEVER_ONLINE.get())
     try:
         with progress_bar(logged=True) as report:
             while not wait([preparation.done], REFRESH_SECONDS).done:
                 _report(preparation, report)
+                if NEVER_ONLINE.get():
+                    preparation.go_offline()
     finally:
         preparation.cancel()
     preparation.done.result()

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from streams import setting
@@ -29,5 +31,5 @@ def get(key: str) -> None:
 @click.argument("key")
 @click.argument("value")
 def set_setting(key: str, value: str) -> None:
-    """Change one setting."""
-    setting.find(key).set(value)
+    """Change one setting. With - as VALUE, it is read from standard input."""
+    setting.find(key).set(sys.stdin.readline().strip() if value == "-" else value)

@@ -3,7 +3,8 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import IO
 
@@ -30,34 +31,52 @@ async def transcribe_file(
     engine: Engine, source: IO[bytes], label: str, slot: Slot, language: str
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """Raises InvalidAudio. Closing the generator cancels the work."""
-    events: asyncio.Queue[Event] = asyncio.Queue()
     loop = asyncio.get_running_loop()
     # One thread for each file, so that it is closed only after its last read has returned.
     thread = ThreadPoolExecutor(1, "file")
-    audio = transcription = None
+    audio = None
     try:
         audio = await loop.run_in_executor(thread, AudioFile, source)
         priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
-        transcription = engine.open(
-            events.put_nowait, priority, label, slot=slot, language=language
-        )
-        more = True
+        events = feed(engine, pieces, priority, label, slot=slot, language=language, thread=thread)
+        async with aclosing(events):
+            async for event in events:
+                if isinstance(event, Position):
+                    event = Position(event.done_ms, audio.stated_duration_ms)
+                yield event
+    finally:
+        if audio:
+            thread.submit(audio.close)
+        thread.shutdown(wait=False)
+
+
+async def feed(
+    engine: Engine,
+    pieces: Iterator[Samples],
+    priority: Priority,
+    label: str,
+    *,
+    slot: Slot | None = None,
+    language: str | None = None,
+    thread: Executor | None = None,
+) -> AsyncGenerator[Position | Segment | Ending]:
+    """An empty piece says that there is nothing more just yet."""
+    events: asyncio.Queue[Event] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    transcription = engine.open(events.put_nowait, priority, label, slot=slot, language=language)
+    try:
         while True:
-            if more and events.empty() and transcription.backlog < READ_AHEAD:
-                more = await loop.run_in_executor(thread, _feed, transcription, pieces)
-            elif event := await _next(events):
+            wanted = events.empty() and transcription.backlog < READ_AHEAD
+            if not (wanted and await loop.run_in_executor(thread, _push, transcription, pieces)):
+                event = await _next(events)
                 if isinstance(event, Ending):
                     yield event
                     return
                 if isinstance(event, Segment):
                     yield event
-            yield Position(transcription.done_ms, audio.stated_duration_ms)
+            yield Position(transcription.done_ms, None)
     finally:
-        if transcription:
-            transcription.cancel()
-        if audio:
-            thread.submit(audio.close)
-        thread.shutdown(wait=False)
+        transcription.cancel()
 
 
 def _classify(pieces: Iterator[Samples]) -> tuple[Priority, Iterator[Samples]]:
@@ -71,13 +90,13 @@ def _classify(pieces: Iterator[Samples]) -> tuple[Priority, Iterator[Samples]]:
     return Priority.INTERACTIVE, iter(head)
 
 
-def _feed(transcription: Transcription, pieces: Iterator[Samples]) -> bool:
+def _push(transcription: Transcription, pieces: Iterator[Samples]) -> bool:
     piece = next(pieces, None)
     if piece is None:
         transcription.finish()
         return False
     transcription.push(piece)
-    return True
+    return len(piece) > 0
 
 
 async def _next(events: asyncio.Queue[Event]) -> Event | None:

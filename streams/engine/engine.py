@@ -34,7 +34,15 @@ class _Guest:
 class Engine:
     """Belongs to one event loop. Only the transcriptions that it opens may cross threads."""
 
-    def __init__(self, store: ModelStore, model: Model, language: str = languages.AUTO) -> None:
+    def __init__(
+        self,
+        store: ModelStore,
+        model: Model,
+        language: str = languages.AUTO,
+        *,
+        offline: bool = False,
+    ) -> None:
+        self.offline = offline
         self.store = store
         self.scheduler = Scheduler()
         self.language = language
@@ -53,6 +61,11 @@ class Engine:
         if another:
             self._retire(self.held, self.loaded)
             self._take_up(model)
+
+    def set_offline(self, offline: bool) -> None:
+        self.offline = offline
+        for preparation in self.preparations.values() if offline else ():
+            preparation.go_offline()
 
     def open(
         self,
@@ -90,7 +103,9 @@ class Engine:
             return
         preparation = self.preparations.get(model.name)
         if preparation is None or preparation.done.done():
-            preparation = self.preparations[model.name] = Preparation(model, self.store)
+            preparation = self.preparations[model.name] = Preparation(
+                model, self.store, offline=self.offline
+            )
         self._interest[model.name] += 1
         try:
             await asyncio.wrap_future(preparation.done)
@@ -143,8 +158,9 @@ class Engine:
         began = time.monotonic()
         if not proof.matches(proof.read_by(recognizer)):
             raise ValueError("it misread the test sentence")
-        quick = time.monotonic() - began <= PARTIALS_WITHIN_SECONDS
-        slot.partials = recognizer.incremental or quick
+        seconds = time.monotonic() - began
+        slot.pace.reads.append((len(proof.audio()), seconds))
+        slot.partials = recognizer.incremental or seconds <= PARTIALS_WITHIN_SECONDS
         slot.recognizer = recognizer
 
     @asynccontextmanager

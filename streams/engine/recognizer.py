@@ -64,6 +64,8 @@ class Reading:
     stable: str = ""
     words: tuple[Word, ...] = ()
     language: str | None = None
+    reused: int = 0
+    """How many samples did not have to be read again."""
 
 
 class Reader(Protocol):

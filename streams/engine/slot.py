@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from streams.engine.models.catalog import Model
+from streams.engine.pace import Pace
 from streams.engine.recognizer import Recognizer
 
 if TYPE_CHECKING:
@@ -27,4 +28,5 @@ class Slot:
     recognizer: Recognizer | None = None
     partials: bool = False
     problem: str = ""
+    pace: Pace = field(default_factory=Pace)
     users: set["Transcription"] = field(default_factory=set)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from streams.audio.pcm import SAMPLE_RATE, Samples, from_seconds, to_ms
+from streams.audio.pcm import Samples, from_seconds, to_ms
 from streams.engine import text
 from streams.engine.events import Cancelled, Ending, Event, Failed, Final, Partial, Segment, Word
 from streams.engine.recognizer import Abort, Aborted, Hints, Reader, Reading
@@ -71,6 +71,7 @@ class Transcription:
         self._windower = Windower()
         self._received = 0
         self._finishing = False
+        self._finished_at = 0.0
         self._open: Window | None = None
         self._closed: deque[Window] = deque()
         self._draft: _Draft | None = None
@@ -111,7 +112,7 @@ class Transcription:
             return
         last = self._windower.finish(self._detector.flush())
         with self._lock:
-            self._finishing = True
+            self._finishing, self._finished_at = True, time.monotonic()
             self._take([last] if last else [], None)
 
     def cancel(self) -> None:
@@ -186,9 +187,10 @@ class Transcription:
             if reading is None or self.ended:
                 return
             draft.read, draft.reading = window, reading
+            seconds = time.monotonic() - began
+            self.slot.pace.reads.append((len(window.audio) - reading.reused, seconds))
             if growing:
-                cost = (time.monotonic() - began) * SAMPLE_RATE
-                self._step = max(SHORTEST_STEP, round(cost * STEP_SPACING))
+                self._step = max(SHORTEST_STEP, from_seconds(seconds * STEP_SPACING))
                 self._show(reading.stable, reading.text.removeprefix(reading.stable))
             self._advance()
 
@@ -199,6 +201,8 @@ class Transcription:
             self._complete(self._closed.popleft(), draft.reading)
         if self._finishing and not self._closed:
             joined = text.join(segment.text for segment in self._segments)
+            if joined and self._wants_partials:
+                self.slot.pace.waits.append(time.monotonic() - self._finished_at)
             self.end(Final(joined, tuple(self._segments), self.received_ms))
 
     def _complete(self, window: Window, reading: Reading) -> None:

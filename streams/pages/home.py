@@ -59,5 +59,6 @@ def _status() -> dict[str, object]:
         "device": held.recognizer.device if held.recognizer else "",
         "language": engine.language,
         "progress": preparation.progress if preparation else None,
+        "pace": held.pace,
         "load": engine.scheduler.load(),
     }

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from streams.setting import Setting, all_settings
+from streams.outbound import SERVICES
+from streams.setting import Secret, Setting, all_settings
 
 
 class SettingsForm(forms.Form):
@@ -16,6 +17,9 @@ class SettingsForm(forms.Form):
         self.settings = settings
         for setting in settings:
             field = self.fields[setting.key] = copy.deepcopy(setting.field)
+            if isinstance(field, Secret):
+                field.widget.attrs["placeholder"] = "Saved" if self.initial.pop(setting.key) else ""
+                continue
             # So that saving a page that was open for long doesn't undo changes made elsewhere.
             field.show_hidden_initial = True
 
@@ -39,4 +43,5 @@ def page(request: HttpRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Saved.")
         return redirect("settings")
-    return render(request, "streams/settings.html", {"form": form})
+    guarded = [access for service in SERVICES.values() if (access := service.stored()).guarded]
+    return render(request, "streams/settings.html", {"form": form, "guarded": guarded})

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from streams.pages import home, level, microphone, models, settings
+from streams.pages import consent, home, level, microphone, models, settings
 
 urlpatterns = [
     path("", home.page, name="home"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("models/", models.page, name="models"),
     path("models/<name>/<action>/", models.act, name="model-action"),
     path("settings/", settings.page, name="settings"),
+    path("settings/consent/<name>/", consent.page, name="consent"),
 ]
 sockets = [
     path("dashboard/microphone/", microphone.Microphone.as_asgi()),

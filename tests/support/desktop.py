@@ -130,14 +130,14 @@ class Terminal:
 
     @property
     def text(self):
-        return self.file.read_text(errors="replace")
+        return self.file.read_bytes().decode(errors="replace")
 
     def all_text(self):
         """Types a mark, so that whatever was sent before it has surely arrived."""
         self.screen.focus(self.name)
         self.screen.key("key", "Return")
         eventually(lambda: self.text.endswith("\r"))
-        return self.text.replace("\r", "")
+        return self.text.removesuffix("\r")
 
 
 def pause(seconds):

@@ -86,6 +86,7 @@ class Hex:
             "HEX_MODELS_DIR": str(MODELS),
             "LC_ALL": "C.UTF-8",
             "PYTHONPATH": str(ROOT),
+            "PYTHONDONTWRITEBYTECODE": "",
             **{name: str(value) for name, value in environment.items()},
         }
         self.process, self._numbers = None, itertools.count(1)

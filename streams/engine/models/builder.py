@@ -1,7 +1,7 @@
 """The process that prepares one model, so that its memory is never the server's.
 
-Run as `python -m streams.engine.models.builder NAME MODELS_FOLDER`. It prints one JSON object
-a line, progress or an error, and quits when its standard input closes.
+Run as `python -m streams.engine.models.builder NAME MODELS_FOLDER [offline]`. It prints one JSON
+object a line, progress or an error, and quits when its standard input closes.
 """
 
 import json
@@ -20,7 +20,7 @@ from streams.engine.models.progress import Progress
 from streams.engine.models.store import ModelStore
 
 
-def prepare(model: Model, store: ModelStore) -> None:
+def prepare(model: Model, store: ModelStore, *, offline: bool = False) -> None:
     store.root.mkdir(parents=True, exist_ok=True)
     with FileLock(store.lock_path(model)):
         if store.installed(model):
@@ -32,20 +32,23 @@ def prepare(model: Model, store: ModelStore) -> None:
         scratch = store.scratch(model)
         shutil.rmtree(scratch, ignore_errors=True)
         try:
-            built = _build(model, scratch)
+            built = _build(model, scratch, offline)
             _prove(model, built)
             store.install(model, built)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _build(model: Model, scratch: Path) -> Path:
+def _build(model: Model, scratch: Path, offline: bool) -> Path:
     assert model.source
     built = scratch / "built"
     built.mkdir(parents=True)
     total = model.download_bytes
     sources = download.download(
-        model.source, scratch / "source", lambda done: _tell(Progress("downloading", done, total))
+        model.source,
+        scratch / "source",
+        lambda done: _tell(Progress("downloading", done, total)),
+        offline=offline,
     )
     _tell(Progress("verifying"))
     download.verify(model.source, sources)
@@ -69,11 +72,11 @@ def _quit_with_parent() -> None:
     os._exit(1)
 
 
-def main(name: str, root: str) -> int:
+def main(name: str, root: str, *flags: str) -> int:
     model, store = catalog.from_stored(name), ModelStore(Path(root))
     threading.Thread(target=_quit_with_parent, daemon=True).start()
     try:
-        prepare(model, store)
+        prepare(model, store, offline="offline" in flags)
     except Exception as error:
         known = isinstance(error, ModelError)
         message = str(error) if known else f"Could not prepare {model.title}: {error}"

@@ -8,14 +8,16 @@ from typing import Literal
 
 from streams.engine import languages
 from streams.engine.models import sources
+from streams.errors import OwnerError
 
 # The Hex app's own ids. Its client accepts no others but `custom-<16 hex digits>`.
 HEX_IDS = {"parakeet_v3", "whisper_large_v3_turbo"}
 WHISPER_FOLDER_FILES = ("model.bin", "tokenizer.json")
+LOCKED = "No model is downloaded while the “never go online” lock (privacy.never_online) is on."
 
 
-class ModelError(Exception):
-    """Something about a model went wrong. The message is for the owner."""
+class ModelError(OwnerError):
+    pass
 
 
 class UnknownModel(ModelError):

@@ -8,11 +8,13 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
-from streams.engine.models.catalog import ModelError
+from streams.engine.models.catalog import LOCKED, ModelError
 from streams.engine.models.sources import File, Source
 
 
-def download(source: Source, scratch: Path, report: Callable[[int], None]) -> dict[str, Path]:
+def download(
+    source: Source, scratch: Path, report: Callable[[int], None], *, offline: bool = False
+) -> dict[str, Path]:
     """Files that the user's own Hugging Face cache has are read there, and left there."""
     paths, done = {}, 0
     for file in source.files:
@@ -20,6 +22,8 @@ def download(source: Source, scratch: Path, report: Callable[[int], None]) -> di
         cached = try_to_load_from_cache(source.repository, file.name, revision=source.revision)
         if isinstance(cached, str):
             paths[file.name] = Path(cached)
+        elif offline:
+            raise ModelError(LOCKED)
         else:
             paths[file.name] = _fetch(source, file, scratch, done, report)
         done += file.size

@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import Future
 
 from streams.children import start_module
-from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.catalog import LOCKED, Model, ModelError
 from streams.engine.models.progress import Progress
 from streams.engine.models.store import ModelStore
 
@@ -14,7 +14,8 @@ from streams.engine.models.store import ModelStore
 class Preparation:
     """Starts at once. `progress` is always the latest; `done` raises ModelError on failure."""
 
-    def __init__(self, model: Model, store: ModelStore) -> None:
+    def __init__(self, model: Model, store: ModelStore, *, offline: bool = False) -> None:
+        self._offline = offline
         self.model = model
         self.progress = Progress("downloading", 0, model.download_bytes)
         self.done: Future[None] = Future()
@@ -24,9 +25,16 @@ class Preparation:
         # Xet keeps a cache of its own, and the source weights are not to be kept.
         environment = {**os.environ, "HF_HUB_DISABLE_XET": "1"}
         builder = "streams.engine.models.builder"
-        self._process = start_module(builder, model.name, store.root, env=environment)
+        self._process = start_module(
+            builder, model.name, store.root, *["offline"] * offline, env=environment
+        )
         self._follower = threading.Thread(target=self._follow, name="prepare", daemon=True)
         self._follower.start()
+
+    def go_offline(self) -> None:
+        if not self._offline and self.progress.stage == "downloading":
+            self._problem = LOCKED
+            self._process.kill()
 
     def cancel(self) -> None:
         self._problem = f"Preparing {self.model.title} was cancelled."

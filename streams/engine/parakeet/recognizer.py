@@ -58,6 +58,7 @@ class ParakeetReader:
             " ".join(word.text for word in words),
             " ".join(word.text for word in stable),
             tuple(words),
+            reused=first * SAMPLES_PER_FRAME,
         )
 
     def _settled_edge(self, length: int) -> int:

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from tests.conftest import assert_clean_log
-from tests.support.hex import eventually
+from tests.support.hex import PATIENCE, eventually
 from tests.support.scripted import ScriptedHex
 from tests.support.sockets import Socket
 from tests.support.speech import say
@@ -96,8 +96,8 @@ def test_a_password_field_that_had_the_focus_before_the_start(scripted, screen):
     server("settings", "set", "devices.allow_typing", "on")
     with Socket(server, server.add_device("audio,insert")) as socket:
         assert socket.transcribe(say(), deliver="insert")["delivered"] is False
-    screen.key("type", "mine\n")
-    assert dialog.stdout.read() == b"mine\n"
+    screen.key("key", "m", "e", "Return")
+    assert dialog.communicate(timeout=PATIENCE)[0] == b"me\n"
 
 
 def test_every_combination_of_token_switch_and_deliver(server, screen):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.conftest import assert_clean_log
 from tests.support.desktop import pause
-from tests.support.hex import Hex, eventually
+from tests.support.hex import PATIENCE, Hex, eventually
 from tests.support.speech import OTHER_SENTENCE, SENTENCE, say, words
 
 INDICATOR = "Hexsite indicator"
@@ -108,8 +108,8 @@ def test_a_password_field_gets_nothing_and_nothing_is_kept(app, screen, sound):
     app("dictate", "start")
     sound.play(say())
     assert "password field" in app.run("dictate", "stop").stderr
-    screen.key("type", "mine\n")
-    assert dialog.stdout.read() == b"mine\n"
+    screen.key("key", "m", "e", "Return")
+    assert dialog.communicate(timeout=PATIENCE)[0] == b"me\n"
     assert history(app) == before
 
 

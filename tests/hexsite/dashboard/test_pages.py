@@ -98,6 +98,8 @@ def test_speaking_and_dropping_a_file(parakeet, open_dashboard):
     click(page, "Speak")
     expect(page.locator("#speak-state")).to_contain_text("Press and speak")
     assert words(page.inner_text("#spoken-text")) == words(SENTENCE)
+    expect(page.locator("#pace")).to_contain_text("ms wait")
+    expect(page.locator("#pace")).to_contain_text("× real time")
 
     page.set_input_files(
         "#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Dear diary"}

@@ -1,0 +1,70 @@
+"""`/meetings/events`, `/events`, and the routes for `hex meetings`."""
+
+import asyncio
+import re
+from collections.abc import AsyncGenerator
+
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from meetings import feed, runtime
+from meetings.audience import Audience
+from meetings.settings import FINISHED_EVENT
+from streams.api import feeds
+from streams.api.bodies import json_object
+from streams.api.errors import ApiError
+from streams.api.replies import Flow, Json, event_reply, json_reply
+
+
+async def finished(request: HttpRequest) -> Flow:
+    audience = _audience()
+    if audience.subscriber:
+        raise ApiError(409, "subscriber-busy")
+    ids: asyncio.Queue[str] = asyncio.Queue()
+    audience.subscriber = ids
+
+    async def events() -> AsyncGenerator[Json]:
+        while True:
+            yield {"type": feed.FINISHED, "id": await ids.get()}
+
+    reply = event_reply(events()).until(audience.dismissed)
+    reply.on_close = audience.unsubscribe
+    return reply
+
+
+async def events(request: HttpRequest) -> Flow:
+    dismissed = _audience().dismissed
+    last = request.headers.get("Last-Event-ID") or request.GET.get("lastEventId") or ""
+    given = re.fullmatch(r"(?:\w+:)?([0-9]{1,18})", last.strip())
+    if last and not given:
+        raise ApiError(400, "invalid-request", "Last-Event-ID must be an id from this feed.")
+    after = int(given[1]) if given else await sync_to_async(feed.latest_id)()
+    return Flow(feeds.subscribe(feed.CHANNEL, after), "text/event-stream").until(dismissed)
+
+
+async def start(request: HttpRequest) -> HttpResponse:
+    return json_reply({"id": await runtime.current().start(json_object(request)["title"])})
+
+
+async def stop(request: HttpRequest) -> HttpResponse:
+    return json_reply({"id": await runtime.current().stop()})
+
+
+async def adopt(request: HttpRequest) -> HttpResponse:
+    return json_reply({"adopted": await runtime.current().adopt(json_object(request)["id"])})
+
+
+def _audience() -> Audience:
+    if not FINISHED_EVENT.live:
+        raise ApiError(404, "labs-off")
+    return runtime.current().audience
+
+
+urlpatterns = [
+    path("meetings/events", finished),
+    path("events", events),
+    path("control/meetings/start", start),
+    path("control/meetings/stop", stop),
+    path("control/meetings/adopt", adopt),
+]

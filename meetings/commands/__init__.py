@@ -1,0 +1,23 @@
+"""This app's `hex` subcommands."""
+
+import click
+
+from meetings.commands import changing, reading
+from meetings.commands.labs import labs
+
+meetings = click.Group(
+    "meetings",
+    [*reading.COMMANDS, *changing.COMMANDS],
+    help="Record, import, read and search meetings.",
+)
+
+
+@click.command()
+def mcp() -> None:
+    """Serve meetings to an agent, read-only, over MCP on standard input and output."""
+    from meetings.mcp_server import server
+
+    server.run()
+
+
+COMMANDS = (meetings, labs, mcp)

@@ -1,0 +1,112 @@
+"""These import the engine and the audio libraries only when they run."""
+
+import asyncio
+from pathlib import Path
+
+import click
+from django.conf import settings
+
+from meetings import queries
+from meetings.errors import MeetingError
+from meetings.models import Meeting, Status
+from meetings.settings import NOTES
+from streams import control
+from streams.commands.models import choice_in_force
+from streams.commands.narration import prepare_here
+from streams.commands.sources import as_file
+from streams.engine.models.store import ModelStore
+
+title_option = click.option("--title", default="", metavar="T")
+id_argument = click.argument("name", metavar="ID")
+
+
+@click.command()
+@title_option
+def start(title: str) -> None:
+    """Record the microphone and the speakers. Prints the meeting's id."""
+    meeting_id = control.require_server().call("meetings/start", title=title)["id"]
+    click.echo(meeting_id)
+    for warning in queries.find(meeting_id).warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+@click.command()
+def stop() -> None:
+    """Stop recording. The transcript is finished in the background."""
+    click.echo(control.require_server().call("meetings/stop")["id"])
+
+
+@click.command("import")
+@click.argument("file")
+@title_option
+def import_file(file: str, title: str) -> None:
+    """Make a meeting from an audio or video file, or - for standard input. Prints its id."""
+    from meetings import storage
+
+    with as_file(file) as path, path.open("rb") as source:
+        meeting = storage.import_audio(source, title or ("" if file == "-" else Path(file).stem))
+    click.echo(meeting.id)
+    _have_finished(meeting)
+
+
+@click.command()
+@id_argument
+def retry(name: str) -> None:
+    """Transcribe a failed meeting again."""
+    from meetings import storage
+
+    meeting = queries.find(name)
+    storage.reopen(meeting)
+    _have_finished(meeting)
+
+
+@click.command("notes")
+@id_argument
+def write_notes(name: str) -> None:
+    """Write a meeting's notes again, and print them."""
+    from meetings import notes
+
+    meeting = queries.find(name)
+    asyncio.run(notes.write(meeting))
+    click.echo(f"{meeting.notes_title}\n\n{meeting.notes_summary}")
+
+
+@click.command()
+@id_argument
+def delete(name: str) -> None:
+    """Delete a meeting, with its audio, transcript and notes."""
+    from meetings import storage
+
+    storage.delete(queries.find(name))
+
+
+def _have_finished(meeting: Meeting) -> None:
+    """By the app if it will, and otherwise here."""
+    server = control.find_server()
+    if server and server.call("meetings/adopt", id=meeting.id)["adopted"]:
+        return
+    from meetings.work.finishing import finish
+    from streams.engine.engine import Engine
+
+    async def finish_here() -> None:
+        engine = Engine(store, model, language)
+        try:
+            await finish(engine, meeting)
+        finally:
+            await engine.close()
+
+    store, (model, language) = ModelStore(settings.MODELS_DIR), choice_in_force()
+    prepare_here(model, store)
+    asyncio.run(finish_here())
+    if meeting.status == Status.FAILED:
+        raise MeetingError(f"{meeting.warnings[-1]} Try `hex meetings retry {meeting.id}`.")
+    if NOTES.url.get() and meeting.entries.exists():
+        from meetings import notes
+
+        try:
+            asyncio.run(notes.write(meeting))
+        except MeetingError as error:
+            click.echo(f"Warning: No notes were written. {error}", err=True)
+
+
+COMMANDS = (start, stop, import_file, retry, write_notes, delete)

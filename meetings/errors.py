@@ -1,0 +1,5 @@
+from streams.errors import OwnerError
+
+
+class MeetingError(OwnerError):
+    pass

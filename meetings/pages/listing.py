@@ -1,0 +1,61 @@
+from pathlib import PurePath
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from meetings import queries, runtime, storage
+from meetings.errors import MeetingError
+from streams.api.replies import json_reply
+
+PAGE_LENGTH = 30
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    app, query = runtime.current(), request.GET.get("q", "").strip()
+    recording = app.live.meeting if app.live and app.live.active else None
+    context: dict[str, object] = {"query": query, "recording": recording, "refusal": app.refusal}
+    try:
+        if query:
+            context |= queries.search(query, limit=PAGE_LENGTH)
+        else:
+            found = queries.listing(until=request.GET.get("until"), limit=PAGE_LENGTH)
+            context |= {**found, "results": [{"meeting": each} for each in found["meetings"]]}
+    except MeetingError as error:
+        context["problem"] = str(error)
+    return render(request, "meetings/list.html", context)
+
+
+@require_POST
+async def start(request: HttpRequest) -> HttpResponse:
+    try:
+        return redirect("meeting", await runtime.current().start(request.POST.get("title", "")))
+    except MeetingError as error:
+        messages.error(request, str(error))
+        return redirect("meetings")
+
+
+@require_POST
+async def stop(request: HttpRequest) -> HttpResponse:
+    try:
+        return redirect("meeting", await runtime.current().stop())
+    except MeetingError as error:
+        messages.error(request, str(error))
+        return redirect("meetings")
+
+
+@require_POST
+async def upload(request: ASGIRequest) -> HttpResponse:
+    app, title = runtime.current(), PurePath(request.GET.get("name", "")).stem
+    try:
+        if app.refusal:
+            raise MeetingError(app.refusal)
+        meeting = await sync_to_async(storage.import_audio)(request._stream, title)
+    except (MeetingError, OSError) as error:
+        return json_reply({"message": getattr(error, "strerror", None) or str(error)}, 400)
+    await app.adopt(meeting.id)
+    return json_reply({"url": reverse("meeting", args=[meeting.id])})

@@ -1,0 +1,168 @@
+"""Every way of reading meetings, for the commands, MCP and the pages alike."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from meetings import echo, index, times
+from meetings.errors import MeetingError
+from meetings.models import OPEN, Entry, Meeting, Status
+
+Found = dict[str, Any]
+Moment = str | int | None
+Offset = str | float | None
+
+VERSION = 1
+MOST_LISTED, MOST_FOUND = 200, 50
+SHORTEST_PREFIX = 6
+LONGEST_QUERY = 1000
+MATCHES_A_MEETING = 3
+END_OF_TIME = 2**62
+
+
+def listing(since: Moment = None, until: Moment = None, limit: int = 20) -> Found:
+    _check_limit(limit, MOST_LISTED)
+    first, end = _range(since, until)
+    still_going = Q(status__in=(Status.STARTING, Status.RECORDING))
+    found = _meetings().filter(Q(ended_ms__gte=first) | still_going, timestamp_ms__lt=end)
+    readable, skipped = [], []
+    # Those that are skipped take up no place, or a page of them would hide all that follow.
+    for meeting in found.iterator(limit + 1):
+        try:
+            readable.append(describe(meeting))
+        except MeetingError as error:
+            skipped.append({"id": meeting.id, "reason": str(error)})
+        if len(readable) > limit:
+            break
+    return {
+        "version": VERSION,
+        "meetings": readable[:limit],
+        "skipped": skipped,
+        "truncated": len(readable) > limit,
+    }
+
+
+def show(name: str, start: Offset = None, end: Offset = None) -> Found:
+    meeting = find(name)
+    shown = {"version": VERSION, "meeting": describe(meeting), "notes": notes(meeting)}
+    entries = entries_between(meeting, start, end)
+    shown["entries"] = [describe_entry(entry) for entry in entries]
+    if (start, end) != (None, None):
+        shown["range"] = dict(zip(("from_ms", "to_ms"), _offsets(start, end), strict=True))
+    return shown
+
+
+def search(query: str, since: Moment = None, until: Moment = None, limit: int = 10) -> Found:
+    _check_limit(limit, MOST_FOUND)
+    if len(query) > LONGEST_QUERY:
+        raise MeetingError(f"A query is {LONGEST_QUERY} characters at most.")
+    best = index.best(query, *_range(since, until), limit)
+    meetings = _meetings().in_bulk(best, field_name="timestamp_ms")
+    results = []
+    for start, (in_notes, numbers) in best.items():
+        if (meeting := meetings.get(start)) and not _damage(meeting):
+            entries = transcript(meeting)
+            matches = [entries[n] for n in sorted(numbers[:MATCHES_A_MEETING]) if n < len(entries)]
+            results.append(
+                {
+                    "meeting": describe(meeting),
+                    "in_notes": in_notes,
+                    "entries": [describe_entry(entry) for entry in matches],
+                }
+            )
+    return {"version": VERSION, "results": results}
+
+
+def find(name: str) -> Meeting:
+    """By its id, a unique prefix of it, or `latest`."""
+    name, meetings = name.strip(), _meetings()
+    if name.lower() == "latest":
+        found = list(meetings.order_by("-id")[:1])
+    elif len(name) < SHORTEST_PREFIX:
+        raise MeetingError(f"Give latest, or {SHORTEST_PREFIX} or more characters of an id.")
+    else:
+        found = list(meetings.filter(id=name) or meetings.filter(id__startswith=name)[:2])
+    if len(found) != 1:
+        raise MeetingError(f"{'More than one' if found else 'No'} meeting matches {name!r}.")
+    return found[0]
+
+
+def transcript(meeting: Meeting) -> list[Entry]:
+    entries = list(meeting.entries.all())
+    return entries if meeting.status == Status.COMPLETE else echo.without_echo(entries)
+
+
+def entries_between(meeting: Meeting, start: Offset, end: Offset) -> list[Entry]:
+    first, last = _offsets(start, end)
+    last = END_OF_TIME if last is None else last
+    return [e for e in transcript(meeting) if e.end_ms > first and e.start_ms < last]
+
+
+def describe(meeting: Meeting) -> Found:
+    if damage := _damage(meeting):
+        raise MeetingError(damage)
+    state, rolling = meeting.state, getattr(meeting, "has_entries", True)
+    return {
+        "id": meeting.id,
+        "title": meeting.title,
+        "timestamp_ms": meeting.timestamp_ms,
+        "duration_ms": meeting.duration_ms,
+        "application": None,
+        "status": str(state),
+        "in_progress": state in OPEN,
+        "transcript_source": (
+            "final" if state == Status.COMPLETE else "rolling" if rolling else "missing"
+        ),
+        "warnings": meeting.warnings,
+    }
+
+
+def describe_entry(entry: Entry) -> Found:
+    return {name: getattr(entry, name) for name in ("source", "start_ms", "end_ms", "text")}
+
+
+def notes(meeting: Meeting) -> Found | None:
+    if meeting.notes_at_ms is None:
+        return None
+    return {
+        "title": meeting.notes_title,
+        "summary": meeting.notes_summary,
+        "generated_at_ms": meeting.notes_at_ms,
+    }
+
+
+def _meetings() -> QuerySet[Meeting]:
+    return Meeting.objects.annotate(
+        has_entries=Exists(Entry.objects.filter(meeting=OuterRef("pk")))
+    )
+
+
+def _damage(meeting: Meeting) -> str | None:
+    checks = {
+        "status": meeting.status in Status.values,
+        "time": all(
+            type(ms) is int and 0 < ms < 2**45 for ms in (meeting.timestamp_ms, meeting.ended_ms)
+        ),
+        "warnings": isinstance(meeting.warnings, list),
+    }
+    return next((f"Its {part} can't be read." for part, fine in checks.items() if not fine), None)
+
+
+def _range(since: Moment, until: Moment) -> tuple[int, int]:
+    now = times.now_ms()
+    return (
+        0 if since is None else times.moment_ms(since, now),
+        END_OF_TIME if until is None else times.moment_ms(until, now, until=True),
+    )
+
+
+def _offsets(start: Offset, end: Offset) -> tuple[int, int | None]:
+    first, last = times.offset_ms(start or 0), None if end is None else times.offset_ms(end)
+    if last is not None and last < first:
+        raise MeetingError("The range ends before it starts.")
+    return first, last
+
+
+def _check_limit(limit: int, most: int) -> None:
+    if not 1 <= limit <= most:
+        raise MeetingError(f"The limit must be from 1 to {most}.")

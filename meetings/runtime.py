@@ -1,0 +1,153 @@
+"""This app's part of the running server."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from asgiref.sync import sync_to_async
+
+import streams.runtime
+from meetings import feed, notes, storage
+from meetings.audience import Audience
+from meetings.errors import MeetingError
+from meetings.models import INTERRUPTED, OPEN, Meeting, Status
+from meetings.settings import ENABLED, FINISHED_EVENT, NOTES, RETENTION
+from meetings.work import finishing
+from meetings.work.live import LiveMeeting
+from streams.tasks import background, every, spawn
+
+TIDY_SECONDS = 600
+
+
+class Runtime:
+    def __init__(self, speech: streams.runtime.Runtime) -> None:
+        self.speech = speech
+        self.audience = Audience()
+        self.live: LiveMeeting | None = None
+        self._work: dict[str, asyncio.Task[None]] = {}
+        self._notes: asyncio.Task[None] | None = None
+        self._one_change, self._one_backlog = asyncio.Lock(), asyncio.Lock()
+        self._retention: str | None = None
+        self._closed = False
+
+    @property
+    def refusal(self) -> str | None:
+        if not self.speech.launch.desktop:
+            return "`hex service` records no meetings. Run `hex start`."
+        return None if ENABLED.live else "Meetings are off. Turn on the setting meetings.enabled."
+
+    async def start(self, title: str) -> str:
+        await self.speech.database.catch_up()
+        return await asyncio.shield(self._start(title))
+
+    async def stop(self) -> str:
+        async with self._one_change:
+            if not (self.live and self.live.active):
+                raise MeetingError("No meeting is being recorded.")
+            await self.live.stop()
+            return self.live.meeting.id
+
+    async def adopt(self, meeting_id: str) -> bool:
+        """Takes over a meeting that was imported or reopened, if this server finishes any."""
+        await self.speech.database.catch_up()
+        async with self._one_change:
+            return not self.refusal and await self._take_up(
+                await Meeting.objects.aget(id=meeting_id)
+            )
+
+    async def follow_database(self) -> None:
+        if self._closed:
+            return
+        if not FINISHED_EVENT.live:
+            self.audience.dismiss()
+        if self._retention != RETENTION.live:
+            self._retention = RETENTION.live
+            await sync_to_async(storage.tidy)()
+        if self._notes and NOTES.live().refusal():
+            self._notes.cancel()
+        await self._drop_deleted()
+        if self.refusal:
+            if self.live:
+                self.live.recording.stop()
+            return
+        for news in await sync_to_async(feed.announce)():
+            self.audience.tell(news)
+        async for meeting in Meeting.objects.filter(status__in=OPEN).exclude(id__in=self._work):
+            if meeting.state == INTERRUPTED:
+                await self._take_up(meeting)
+        if not self._notes and (wanted := await Meeting.objects.filter(notes_wanted=True).alast()):
+            self._notes = spawn(self._write_notes(wanted))
+
+    async def close(self) -> None:
+        self._closed = True
+        self.audience.dismiss()
+        if self.live and self.live.active:
+            await self.live.stop()
+        tasks = [*self._work.values(), *filter(None, [self._notes])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _start(self, title: str) -> str:
+        async with self._one_change:
+            if self.refusal:
+                raise MeetingError(self.refusal)
+            if self.live and self.live.active:
+                raise MeetingError(f"Meeting {self.live.meeting.id} is already being recorded.")
+            self.live = await LiveMeeting.open(title, self.speech.microphone)
+            self._begin(self.live.meeting, self.live.run(self.speech.engine))
+            return self.live.meeting.id
+
+    async def _take_up(self, meeting: Meeting) -> bool:
+        async def in_turn() -> None:
+            if was_recording:
+                await sync_to_async(meeting.warn)("The recording was interrupted.")
+            async with self._one_backlog:
+                await finishing.finish(self.speech.engine, meeting)
+
+        was_recording = meeting.status in (Status.STARTING, Status.RECORDING)
+        if claimed := await sync_to_async(meeting.claim)():
+            self._begin(meeting, in_turn())
+        return claimed
+
+    def _begin(self, meeting: Meeting, work: Coroutine[Any, Any, None]) -> None:
+        task = self._work[meeting.id] = spawn(work)
+        task.add_done_callback(partial(self._work.pop, meeting.id))
+
+    async def _drop_deleted(self) -> None:
+        for meeting_id, task in list(self._work.items()):
+            if not await Meeting.objects.filter(id=meeting_id).aexists():
+                task.cancel()
+                await asyncio.wait([task])
+                shutil.rmtree(Meeting(id=meeting_id).folder, ignore_errors=True)
+
+    async def _write_notes(self, meeting: Meeting) -> None:
+        try:
+            with suppress(MeetingError):
+                await notes.write(meeting)
+        finally:
+            self._notes = None
+            self.speech.database.look_again()
+
+
+_current: Runtime | None = None
+
+
+def current() -> Runtime:
+    assert _current, "The server is not running."
+    return _current
+
+
+@asynccontextmanager
+async def running() -> AsyncIterator[Runtime]:
+    global _current
+    _current = runtime = Runtime(streams.runtime.current())
+    try:
+        await runtime.speech.database.follow(runtime.follow_database)
+        async with background(every(TIDY_SECONDS, storage.tidy)):
+            yield runtime
+    finally:
+        await runtime.close()

@@ -1,0 +1,138 @@
+"""Changes that touch a meeting's row, its search entry and its files together."""
+
+import json
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from django.db import connection, transaction
+
+from meetings import formats, index, queries, times, workers
+from meetings.errors import MeetingError
+from meetings.models import MICROPHONE, OPEN, Entry, Meeting, Status, clean_title, root
+from meetings.settings import NOTES, RETENTION
+from meetings.work import tracks
+from streams.audio.files import AudioFile
+from streams.audio.pcm import InvalidAudio, to_s16le
+from streams.files import sync_folder, write_private
+
+ARRIVING = ".hexsite-import-"
+FAILED = "Transcription failed."
+
+
+def import_audio(source: IO[bytes], title: str) -> Meeting:
+    """The meeting exists only once its audio is safely stored."""
+    root().mkdir(mode=0o700, exist_ok=True)
+    prefix = f"{ARRIVING}{workers.identity()}-"
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=root()) as scratch:
+        folder = Path(scratch, "meeting")
+        folder.mkdir(mode=0o700)
+        try:
+            _store(source, folder)
+        except InvalidAudio as error:
+            raise MeetingError(str(error)) from None
+        with transaction.atomic():
+            meeting = Meeting.begin(title, Status.TRANSCRIBING, tracks.duration_ms(folder))
+            folder.rename(meeting.folder)
+            sync_folder(root())
+    return meeting
+
+
+def complete(meeting: Meeting) -> None:
+    """The files go first: whoever reads `complete` must find them."""
+    entries = queries.transcript(meeting)
+    meeting.refresh_from_db()
+    meeting.status = Status.COMPLETE
+    write_files(meeting, entries)
+    with transaction.atomic():
+        if meeting.change(status=Status.COMPLETE, notes_wanted=bool(NOTES.url.get())):
+            meeting.entries.all().delete()
+            for entry in entries:
+                entry.pk = None
+            Entry.objects.bulk_create(entries)
+            index.put(meeting, entries)
+    tracks.drop_uncompressed(meeting.folder)
+
+
+def write_files(meeting: Meeting, entries: list[Entry]) -> None:
+    described = [queries.describe_entry(entry) for entry in entries]
+    transcript = json.dumps({"version": 1, "entries": described}, ensure_ascii=False)
+    write_private(meeting.folder / "transcript.json", transcript.encode())
+    write_private(meeting.folder / "transcript.md", formats.markdown(meeting, entries).encode())
+    sync_folder(meeting.folder)
+
+
+def revise(meeting: Meeting, **fields: object) -> None:
+    """For a change to the title or the notes, which the index and the Markdown also hold."""
+    with transaction.atomic():
+        if not meeting.change(**fields):
+            return
+        meeting.refresh_from_db()
+        entries = queries.transcript(meeting)
+        index.put(meeting, entries)
+    if meeting.status == Status.COMPLETE and meeting.folder.is_dir():
+        write_files(meeting, entries)
+
+
+def rename(meeting: Meeting, title: str) -> None:
+    revise(meeting, given_title=clean_title(title))
+
+
+@transaction.atomic
+def reopen(meeting: Meeting) -> None:
+    """Makes this process the worker of a failed meeting, which starts over."""
+    if meeting.status != Status.FAILED or not meeting.claim():
+        raise MeetingError(f"Only a failed meeting can be retried. This one is {meeting.state}.")
+    meeting.entries.all().delete()
+    meeting.change(warnings=[w for w in meeting.warnings if not w.startswith(FAILED)])
+    index.put(meeting, [])
+
+
+def fail(meeting: Meeting, reason: str) -> None:
+    revise(meeting, status=Status.FAILED, warnings=[*meeting.warnings, f"{FAILED} {reason}"])
+
+
+def delete(meeting: Meeting) -> None:
+    if meeting.state in (Status.STARTING, Status.RECORDING):
+        raise MeetingError("This meeting is being recorded. Stop it first.")
+    remove([meeting])
+
+
+def tidy() -> None:
+    """Applies the retention setting, and clears away imports that were cut short."""
+    for scratch in root().glob(f"{ARRIVING}*"):
+        if not workers.is_alive(scratch.name.removeprefix(ARRIVING).partition("-")[0]):
+            shutil.rmtree(scratch, ignore_errors=True)
+    if age := times.age_ms(RETENTION.get()):
+        finished = Meeting.objects.exclude(status__in=OPEN)
+        if old := list(finished.filter(ended_ms__lt=times.now_ms() - age)):
+            remove(old)
+
+
+def remove(meetings: list[Meeting]) -> None:
+    # Files first: a crash midway leaves a meeting that can be deleted again, not hidden audio.
+    for meeting in meetings:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(meeting.folder)
+    with transaction.atomic():
+        index.remove(meetings)
+        for meeting in meetings:
+            meeting.delete()
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _store(source: IO[bytes], folder: Path) -> None:
+    audio = AudioFile(source)
+    try:
+        with tracks.raw(folder, MICROPHONE).open("wb") as track:
+            for piece in audio.pieces():
+                track.write(to_s16le(piece))
+            tracks.make_durable(track)
+    finally:
+        audio.close()
+    if not tracks.duration_ms(folder):
+        raise InvalidAudio("This file holds no sound.")
+    sync_folder(folder)

@@ -1,0 +1,67 @@
+"""Moments and offsets, as people type them."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from meetings.errors import MeetingError
+
+UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+DAYS_AGO = {"today": 0, "yesterday": 1}
+SECONDS_HAVE_DIGITS = 10
+
+
+def now_ms() -> int:
+    return round(datetime.now().timestamp() * 1000)
+
+
+def age_ms(text: str) -> int | None:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhdw])", text.strip().lower())
+    return round(float(found[1]) * UNIT_SECONDS[found[2]] * 1000) if found else None
+
+
+def moment_ms(typed: str | int, now: int, *, until: bool = False) -> int:
+    """With `until`, a bare day gives its end, so that the range covers it."""
+    text = str(typed).strip().lower()
+    if text == "now":
+        return now
+    if re.fullmatch(r"[0-9]{1,18}", text):
+        return int(text) * (1000 if len(text) == SECONDS_HAVE_DIGITS else 1)
+    if (age := age_ms(text)) is not None:
+        return now - age
+    try:
+        if day := _day(text, now):
+            moment = datetime.combine(day + timedelta(days=until), time())
+        else:
+            moment = datetime.fromisoformat(text.upper().replace("/", "-"))
+        return round(moment.timestamp() * 1000)
+    except (ValueError, OverflowError, OSError):
+        raise MeetingError(
+            f"{typed!r} is not a time. Use a date with the year first, such as 2026-03-31, "
+            "a date and time, Unix milliseconds, now, today, yesterday, or an age such as 3d."
+        ) from None
+
+
+def offset_ms(typed: str | float) -> int:
+    pattern = r"(?:(\d{1,6}):(?=[0-5]?\d:))?(?:(\d{1,6}):(?=[0-5]?\d(?!\d)))?(\d{1,9}(?:\.\d+)?)"
+    found = re.fullmatch(pattern, str(typed).strip())
+    if not found:
+        raise MeetingError(f"{typed!r} is not an offset. Use mm:ss, h:mm:ss or seconds.")
+    hours, minutes, seconds = (float(part or 0) for part in found.groups())
+    return round((hours * 3600 + minutes * 60 + seconds) * 1000)
+
+
+def clock(ms: int) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours = f"{minutes // 60}:" if minutes >= 60 else ""
+    return f"{hours}{minutes % 60:02}:{seconds:02}"
+
+
+def local(ms: int) -> str:
+    return f"{datetime.fromtimestamp(ms / 1000):%Y-%m-%d %H:%M}"
+
+
+def _day(text: str, now: int) -> date | None:
+    if text in DAYS_AGO:
+        return date.fromtimestamp(now / 1000) - timedelta(days=DAYS_AGO[text])
+    found = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text)
+    return date(*map(int, found.groups())) if found else None

@@ -1,0 +1,1 @@
+"""Recording a meeting, and turning its audio into a final transcript."""

@@ -1,0 +1,66 @@
+"""Takes a meeting from its audio to `complete`. Every step can be run again after a crash."""
+
+import asyncio
+import threading
+from contextlib import suppress
+
+import av
+from asgiref.sync import sync_to_async
+
+from meetings import storage
+from meetings.errors import MeetingError
+from meetings.models import Meeting, Status
+from meetings.work import tracks
+from meetings.work.transcribing import transcribe_track
+from streams.engine.engine import Engine
+
+
+async def transcribe(engine: Engine, meeting: Meeting, whole: threading.Event) -> None:
+    try:
+        async with asyncio.TaskGroup() as group:
+            for source in tracks.present(meeting.folder):
+                group.create_task(transcribe_track(engine, meeting, source, whole))
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+async def finish(
+    engine: Engine, meeting: Meeting, alongside: asyncio.Task[None] | None = None
+) -> None:
+    """`alongside` has been transcribing during the recording, and may have failed."""
+    whole, stop = threading.Event(), threading.Event()
+    whole.set()
+    try:
+        if not tracks.present(meeting.folder):
+            raise MeetingError("Its audio is gone.")
+        ended_ms = meeting.timestamp_ms + tracks.duration_ms(meeting.folder)
+        await sync_to_async(meeting.change)(status=Status.TRANSCRIBING, ended_ms=ended_ms)
+        compressing = asyncio.ensure_future(asyncio.to_thread(_compress, meeting, stop))
+        if alongside is None or not await _succeeded(alongside):
+            await transcribe(engine, meeting, whole)
+        if warning := await compressing:
+            await sync_to_async(meeting.warn)(warning)
+        await sync_to_async(storage.complete)(meeting)
+    except (MeetingError, OSError) as error:
+        if not engine.quitting:
+            reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+            await sync_to_async(storage.fail)(meeting, reason)
+    except Meeting.DoesNotExist:
+        pass
+    finally:
+        stop.set()
+
+
+async def _succeeded(task: asyncio.Task[None]) -> bool:
+    with suppress(MeetingError):
+        await task
+        return True
+    return False
+
+
+def _compress(meeting: Meeting, stop: threading.Event) -> str | None:
+    try:
+        tracks.compress(meeting.folder, stop)
+    except (OSError, av.FFmpegError) as error:
+        return f"The audio is kept uncompressed and can't be played here: {error.strerror}."
+    return None

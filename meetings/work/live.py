@@ -1,0 +1,72 @@
+"""A meeting from its start: recorded, transcribed alongside, and then finished."""
+
+import asyncio
+from contextlib import suppress
+
+from asgiref.sync import sync_to_async
+from django.db import DatabaseError
+
+from meetings import storage
+from meetings.errors import MeetingError
+from meetings.models import Meeting, Status
+from meetings.work import finishing
+from meetings.work.recording import Recording
+from streams.audio.microphone import Microphone
+from streams.engine.engine import Engine
+
+# How often its length and its warnings reach the database.
+REPORT_SECONDS = 1
+
+
+class LiveMeeting:
+    def __init__(self, meeting: Meeting, recording: Recording) -> None:
+        self.meeting, self.recording = meeting, recording
+        self._stopped = asyncio.Event()
+
+    @classmethod
+    async def open(cls, title: str, microphone: Microphone) -> "LiveMeeting":
+        meeting = await sync_to_async(Meeting.begin)(title, Status.STARTING)
+        live = cls(meeting, Recording(meeting.folder, microphone))
+        try:
+            await live.recording.open()
+        except (MeetingError, OSError) as error:
+            live.recording.close()
+            await sync_to_async(storage.remove)([meeting])
+            raise MeetingError(str(error)) from None
+        await live._report(Status.RECORDING)
+        return live
+
+    @property
+    def active(self) -> bool:
+        return not self._stopped.is_set()
+
+    async def stop(self) -> None:
+        """Returns once all the audio is on disk."""
+        self.recording.stop()
+        await self._stopped.wait()
+
+    async def run(self, engine: Engine) -> None:
+        recording = asyncio.create_task(self.recording.run())
+        alongside = asyncio.create_task(
+            finishing.transcribe(engine, self.meeting, self.recording.whole)
+        )
+        try:
+            while not (await asyncio.wait([recording], timeout=REPORT_SECONDS))[0]:
+                await self._report(Status.RECORDING)
+            await self._report(Status.TRANSCRIBING)
+            self._stopped.set()
+            await finishing.finish(engine, self.meeting, alongside)
+        finally:
+            self._stopped.set()
+            recording.cancel()
+            alongside.cancel()
+            await asyncio.gather(recording, alongside, return_exceptions=True)
+
+    async def _report(self, status: Status) -> None:
+        # The audio matters more, and may still fit where the database does not.
+        with suppress(DatabaseError):
+            await sync_to_async(self.meeting.change)(
+                status=status,
+                ended_ms=self.meeting.timestamp_ms + round(self.recording.seconds * 1000),
+                warnings=list(self.recording.warnings),
+            )

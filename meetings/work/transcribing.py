@@ -1,0 +1,54 @@
+"""Turns one track into entries, from wherever its last entry ends."""
+
+import threading
+from contextlib import aclosing
+
+from asgiref.sync import sync_to_async
+from django.db import transaction
+from django.db.models import Max
+
+from meetings import index, queries
+from meetings.errors import MeetingError
+from meetings.models import Entry, Meeting
+from meetings.work import tracks
+from streams.engine.clips import feed
+from streams.engine.engine import Engine
+from streams.engine.events import MODEL_CHANGED, Failed, Final, Segment
+from streams.engine.scheduler import Priority
+
+# A meeting's row in the index is rewritten whole, so that waits until it has grown by an eighth.
+INDEX_STEP_BITS = 4
+
+
+async def transcribe_track(
+    engine: Engine, meeting: Meeting, source: str, whole: threading.Event
+) -> None:
+    """Raises MeetingError if the model fails."""
+    while True:
+        entries = meeting.entries.filter(source=source)
+        done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
+        pieces = tracks.follow(tracks.raw(meeting.folder, source), done_ms, whole)
+        async with aclosing(feed(engine, pieces, Priority.BACKGROUND, "A meeting")) as events:
+            async for event in events:
+                if isinstance(event, Segment):
+                    await sync_to_async(_keep)(meeting, source, event, done_ms)
+                elif isinstance(event, Final):
+                    return
+                elif isinstance(event, Failed) and event != MODEL_CHANGED:
+                    raise MeetingError(event.message)
+
+
+@transaction.atomic
+def _keep(meeting: Meeting, source: str, segment: Segment, offset_ms: int) -> None:
+    meeting.refresh_from_db(fields=["given_title"])
+    Entry.objects.create(
+        meeting=meeting,
+        source=source,
+        start_ms=offset_ms + segment.start_ms,
+        end_ms=offset_ms + segment.end_ms,
+        text=segment.text,
+        words=[(w.text, offset_ms + w.start_ms, offset_ms + w.end_ms) for w in segment.words],
+    )
+    count = meeting.entries.count()
+    if count % 2 ** max(count.bit_length() - INDEX_STEP_BITS, 0) == 0:
+        index.put(meeting, queries.transcript(meeting))

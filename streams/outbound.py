@@ -1,0 +1,132 @@
+"""Services that the owner has Hexsite send to, and what must hold before it does."""
+
+import ipaddress
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from streams.errors import OwnerError
+from streams.setting import Secret, Setting, Switch
+
+NEVER_ONLINE: Setting[bool] = Setting(
+    "privacy.never_online",
+    False,
+    Switch(
+        label="Never go online",
+        help_text="No model is downloaded, and no audio or text is sent to another computer.",
+    ),
+    section="Privacy",
+)
+SERVICES: dict[str, "Service"] = {}
+
+
+class ServiceError(OwnerError):
+    def __init__(self, message: str, code: str = "unavailable") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Address(forms.CharField):
+    def clean(self, value: Any) -> str:
+        url: str = super().clean(value).rstrip("/")
+        try:
+            parts = urlsplit(url)
+            sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            sound = False
+        if url and (not sound or not url.isprintable() or set(url) & set(" @?#\\")):
+            raise ValidationError(
+                "Enter an address such as https://host/v1, with no password in it."
+            )
+        return url
+
+
+@dataclass(frozen=True)
+class Access:
+    """A service's settings at one moment."""
+
+    service: "Service"
+    url: str
+    model: str
+    key: str
+    consent: str
+    never_online: bool
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def on_this_computer(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+    @property
+    def guarded(self) -> bool:
+        return bool(self.url) and (self.service.always_guarded or not self.on_this_computer)
+
+    @property
+    def consented(self) -> bool:
+        """Consent is to one host, so it lapses when the address changes."""
+        return self.consent.lower() == self.host
+
+    def refusal(self) -> ServiceError | None:
+        name = self.service.name
+        if not self.url:
+            return ServiceError(
+                f"No service is set up. Give its address in the setting {name}.url."
+            )
+        if self.guarded and self.never_online:
+            return ServiceError("The “never go online” lock is on.", "local_only")
+        if self.guarded and not self.consented:
+            reason = (
+                f"Sending to {self.host} needs your consent. Give it in the dashboard's Settings."
+            )
+            return ServiceError(reason, "consent_required")
+        return None
+
+    async def post(self, route: str, seconds: float, **content: Any) -> Any:
+        """Returns the reply's JSON, or raises ServiceError. `seconds` bounds each try."""
+        from streams.uploads import post
+
+        if refusal := self.refusal():
+            raise refusal
+        return await post(self, route, seconds, content)
+
+
+class Service:
+    """Declares the settings `NAME.url`, `NAME.model`, `NAME.key` and `NAME.consent`."""
+
+    def __init__(
+        self, name: str, *, title: str, sends: str, about: str, always_guarded: bool = False
+    ) -> None:
+        self.name, self.title, self.sends, self.always_guarded = name, title, sends, always_guarded
+
+        def declare(part: str, kind: type[forms.CharField], label: str, text: str) -> Setting[str]:
+            field = kind(required=False, max_length=1000, label=label, help_text=text)
+            return Setting(f"{name}.{part}", "", field, None if part == "consent" else title)
+
+        self.url = declare("url", Address, "Address", about)
+        self.model = declare("model", forms.CharField, "Model", "Its name at that service.")
+        self.key = declare("key", Secret, "API key", "If it needs one. It is never shown again.")
+        self.consent = declare(
+            "consent", forms.CharField, "Consent", f"The host that may get {sends}."
+        )
+        SERVICES[name] = self
+
+    def stored(self) -> Access:
+        return self._access(Setting.get)
+
+    def live(self) -> Access:
+        return self._access(lambda setting: setting.live)
+
+    def _access(self, value: Callable[[Setting[Any]], Any]) -> Access:
+        parts = self.url, self.model, self.key, self.consent
+        url, model, key, consent = map(value, parts)
+        return Access(self, url, model, key, consent, value(NEVER_ONLINE))

@@ -1,0 +1,70 @@
+"""One request to a service, tried again where the fault may pass."""
+
+import asyncio
+import json
+import re
+from typing import Any
+
+import httpx
+
+from streams.outbound import Access, ServiceError
+
+PAUSES_SECONDS = (0.5, 1.5, 4.0)
+LONGEST_PAUSE_SECONDS = 10
+CONNECT_SECONDS = 10
+LARGEST_REPLY = 1024 * 1024
+HINTS = {401: "Check the key.", 403: "Check the key.", 404: "Check the address and the model."}
+
+
+class Passing(ServiceError):
+    def __init__(self, message: str, retry_after: str = "") -> None:
+        super().__init__(message)
+        self.wait = float(retry_after) if re.fullmatch(r"[0-9]{1,6}", retry_after) else 0
+
+
+async def post(access: Access, route: str, seconds: float, content: dict[str, Any]) -> Any:
+    # Loading the trusted certificates takes long enough to be heard in other work.
+    client = await asyncio.to_thread(
+        httpx.AsyncClient,
+        headers={"Authorization": f"Bearer {access.key}"} if access.key else {},
+        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+        # A proxy would carry it off this computer.
+        trust_env=not access.on_this_computer,
+        verify=access.url.lower().startswith("https"),
+    )
+    async with client:
+        for pause in PAUSES_SECONDS:
+            try:
+                return await _once(client, access, route, seconds, content)
+            except Passing as fault:
+                await asyncio.sleep(min(max(pause, fault.wait), LONGEST_PAUSE_SECONDS))
+        return await _once(client, access, route, seconds, content)
+
+
+async def _once(
+    client: httpx.AsyncClient, access: Access, route: str, seconds: float, content: dict[str, Any]
+) -> Any:
+    """No message quotes the service, whose errors may repeat the key or the text."""
+    try:
+        async with (
+            asyncio.timeout(seconds),
+            client.stream("POST", f"{access.url}/{route}", **content) as reply,
+        ):
+            status = reply.status_code
+            problem = f"{access.host} answered {status}. {HINTS.get(status, '')}".strip()
+            if status in (408, 429) or status >= 500:
+                raise Passing(problem, reply.headers.get("Retry-After", ""))
+            if not reply.is_success:
+                raise ServiceError(problem)
+            body = bytearray()
+            async for piece in reply.aiter_bytes():
+                body += piece
+                if len(body) > LARGEST_REPLY:
+                    raise ServiceError(f"{access.host} sent too long an answer.")
+            return json.loads(body)
+    except (TimeoutError, httpx.TimeoutException):
+        raise Passing(f"{access.host} did not answer in time.") from None
+    except (httpx.HTTPError, httpx.InvalidURL):
+        raise Passing(f"{access.host} could not be reached.") from None
+    except (ValueError, RecursionError):
+        raise ServiceError(f"{access.host} did not answer with JSON.") from None

@@ -1,0 +1,120 @@
+"""Importing, failing, deleting and announcing. The recognizer is scripted, to time its faults."""
+
+import json
+import signal
+import time
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.hex import eventually
+from tests.support.meetings import Feed, all_news, imported, listed, once, show
+from tests.support.speech import encode, say, silence
+
+
+@pytest.fixture
+def app(scripted):
+    app = scripted()
+    app("labs", "on", "meeting-finished-event")
+    return app
+
+
+def test_the_finished_event_and_its_one_subscriber(app):
+    app.start(command="start")
+    first = app.events("/meetings/events")
+    assert app.get("/meetings/events").refusal == (409, "subscriber-busy")
+    meeting = imported(app, say())
+    assert next(first) == {"type": "meeting.finished", "id": meeting}
+    assert show(app, meeting)["meeting"]["transcript_source"] == "final"
+    first.close()
+    once(app, imported(app, say()))
+    second, feed = app.events("/meetings/events"), Feed(app)
+    app("labs", "off", "meeting-finished-event")
+    assert (list(second), next(feed)) == ([], None)
+    assert app.get("/meetings/events").refusal == app.get("/events").refusal == (404, "labs-off")
+    assert "meeting-finished-event  off" in app("labs", "list")
+
+
+def test_an_import_without_the_app_is_announced_at_the_next_start(app):
+    with closing(Feed(app.start())) as feed:
+        before = time.time() * 1000
+        meeting = imported(app, say(), "--title", "Alone")
+    described = show(app, meeting)["meeting"]
+    assert (described["status"], described["title"]) == ("complete", "Alone")
+    ended = described["timestamp_ms"] + described["duration_ms"]
+    assert before <= ended == int(meeting.split("-")[0]) <= time.time() * 1000
+    app.stop()
+    with closing(Feed(app.start(command="start"), feed.last_id)) as later:
+        assert next(later) == ("meeting.finished", meeting)
+    assert app.get("/events", headers={"Last-Event-ID": "x:y"}).status == 400
+
+
+def test_a_failure_sends_nothing_and_can_be_retried(app):
+    app.script(fail=True)
+    meeting = imported(app.start(command="start"), say())
+    failed = once(app, meeting, "failed")["meeting"]
+    assert (failed["transcript_source"], len(failed["warnings"])) == ("missing", 1)
+    app.script()
+    assert all_news(app) == []
+    app("meetings", "retry", meeting)
+    assert once(app, meeting)["meeting"]["warnings"] == []
+    assert "Only a failed meeting" in app.run("meetings", "retry", meeting).stderr
+
+
+def test_recovery_waits_while_meetings_are_off_and_outlasts_a_model_switch(app):
+    app.script(stall=True)
+    meeting = imported(app.start(command="start"), say())
+    assert show(app, meeting)["meeting"]["status"] == "transcribing"
+    app.stop(signal.SIGKILL)
+    app("settings", "set", "meetings.enabled", "off")
+    assert show(app.start(command="start"), meeting)["meeting"]["status"] == "interrupted"
+    app("settings", "set", "meetings.enabled", "on")
+    once(app, meeting, "transcribing")
+    app("models", "use", "whisper_tiny")
+    app.script()
+    assert len(once(app, meeting)["entries"]) == 1
+
+
+def test_deleting_and_retention_leave_nothing_behind(app):
+    (app.data / "meetings/from-another-app").mkdir(parents=True)
+    app.script(text="A zanzibar secret")
+    deleted, expired = imported(app, say()), imported(app, say())
+    app("meetings", "delete", deleted)
+    assert expired in app("meetings", "search", "zanzibar")
+    app.script(stall=True)
+    app("meetings", "delete", imported(app.start(command="start"), say()))
+    app("settings", "set", "meetings.retention", "1s")
+    eventually(lambda: listed(app)["meetings"] == [])
+    assert app("meetings", "search", "zanzibar") == ""
+    assert [path.name for path in (app.data / "meetings").iterdir()] == ["from-another-app"]
+    app.stop()
+    assert not any(b"zanzibar" in path.read_bytes() for path in app.data.glob("hexsite.sqlite3*"))
+
+
+def test_what_is_not_audio_makes_no_meeting(app):
+    for content in (b"minutes", encode(silence(0.1))[:78]):
+        refused = app.run("meetings", "import", "-", stdin=content)
+        assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
+    assert listed(app)["meetings"] == list((app.data / "meetings").iterdir()) == []
+
+
+def test_upload_search_rename_export_and_delete_on_the_pages(app, open_dashboard):
+    app.script(text="<script>alert(1)</script> 广州市房地产中介协会")
+    page = open_dashboard(app.start(command="start"), "Meetings")
+    video = encode(say(), "mp4", "aac", 44100, "stereo")
+    page.set_input_files("#file", {"name": "Call.mp4", "mimeType": "video/mp4", "buffer": video})
+    expect(page.locator(".lines")).to_contain_text("<script>alert(1)</script>")
+    expect(page.locator("audio")).to_be_visible()
+    page.get_by_label("Title").fill("Büro")
+    page.get_by_role("button", name="Rename").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Büro")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="JSON").click()
+    assert json.loads(download.value.path().read_bytes()) == show(app, "latest")
+    page.get_by_role("link", name="Meetings").click()
+    page.get_by_role("searchbox").fill("房地产")
+    page.get_by_role("button", name="Search").click()
+    page.locator(".match a").click()
+    page.get_by_role("button", name="Delete").click()
+    expect(page.locator("#meetings")).to_contain_text("No meetings yet")

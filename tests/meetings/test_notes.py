@@ -1,0 +1,104 @@
+import json
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from meetings.notes import parse
+from tests.support.hex import Hex, eventually
+from tests.support.meetings import Feed, imported, show
+from tests.support.service import FakeService, chat_reply
+from tests.support.speech import join, say, silence
+
+NOTES = {"title": "Folder plans", "summary": "Short.\n\nDecisions:\n- Bring the quokka"}
+
+
+@pytest.fixture
+def service():
+    with FakeService(lambda body: chat_reply(json.dumps(NOTES))) as service:
+        yield service
+
+
+def test_notes_follow_the_transcript_and_a_failure_touches_neither(scripted, service):
+    app = scripted({"streams.uploads.PAUSES_SECONDS": [0]})
+    app("labs", "on", "meeting-finished-event")
+    app("settings", "set", "notes.url", service.url)
+    app("settings", "set", "notes.key", "-", stdin=b"sk-secret\n")
+    app("settings", "set", "privacy.never_online", "on")
+    with closing(Feed(app.start(command="start"))) as feed:
+        meeting = imported(app, say())
+        assert [next(feed), next(feed)] == [
+            ("meeting.finished", meeting),
+            ("meeting.notes", meeting),
+        ]
+        first = show(app, meeting)
+        assert first["notes"].items() > NOTES.items()
+        assert first["meeting"]["title"] == "Folder plans"
+        assert meeting in app("meetings", "search", "quokka")
+        app("meetings", "notes", meeting)
+        assert next(feed) == ("meeting.notes", meeting)
+    second = show(app, meeting)
+    assert second["notes"]["generated_at_ms"] > first["notes"]["generated_at_ms"]
+    path, headers, body = service.requests[0]
+    assert (path, headers["Authorization"]) == ("/v1/chat/completions", "Bearer sk-secret")
+    assert b"You: scripted words" in body
+    service.answer = lambda body: (500, {})
+    assert "answered 500" in app.run("meetings", "notes", meeting).stderr
+    assert show(app, meeting) == second
+    assert "sk-secret" not in app("settings", "list") + app.log.read_text()
+
+
+def test_a_long_meeting_is_summarized_in_parts(scripted, service):
+    app = scripted()
+    app("settings", "set", "notes.url", service.url)
+    app.script(text="word " * 900)
+    assert show(app, imported(app, join(*[say(), silence(1)] * 6)))["notes"]["title"]
+    asked = [json.loads(body)["messages"][1]["content"] for _, _, body in service.requests]
+    assert [part.count("word") for part in asked] == [1800, 1800, 1800, 0]
+
+
+def test_another_computer_needs_consent_and_no_lock(scripted, open_dashboard):
+    app = scripted()
+    meeting = imported(app, say())
+    assert "notes.url" in app.run("meetings", "notes", meeting).stderr
+    app("settings", "set", "notes.url", "https://notes.invalid/v1")
+    app("settings", "set", "notes.key", "sk-secret")
+    assert "notes.invalid needs your consent" in app.run("meetings", "notes", meeting).stderr
+    page = open_dashboard(app.start(), "Settings")
+    assert "sk-secret" not in page.content()
+    page.get_by_label("Never go online").check()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Review consent").click()
+    page.get_by_role("button", name="Allow sending to notes.invalid").click()
+    expect(page.locator("#meeting-notes")).to_contain_text("You allow sending")
+    assert "never go online" in app.run("meetings", "notes", meeting).stderr
+    assert app("settings", "get", "notes.key") == "(set)"
+    app("settings", "set", "notes.url", "https://other.invalid/v1")
+    app("settings", "set", "privacy.never_online", "off")
+    assert "other.invalid needs your consent" in app.run("meetings", "notes", meeting).stderr
+
+
+def test_the_lock_stops_model_downloads(tmp_path, service):
+    away = {
+        "HEX_MODELS_DIR": tmp_path / "models",
+        "HF_HUB_CACHE": tmp_path,
+        "HF_ENDPOINT": service.url,
+    }
+    with Hex(tmp_path, **away) as hex:
+        hex("settings", "set", "privacy.never_online", "on")
+        assert "never go online" in hex.run("models", "prepare", "whisper_tiny").stderr
+        hex.start(ready=False)
+        eventually(lambda: "never go online" in hex.control("status").json["problem"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ('Sure!\n```json\n{"title": "T", "summary": "a\nb"}\n```', ("T", "a\nb")),
+        ('{"title": "T", "summary": "S", "action_items": ["x"]}', ("T", "S\n\nAction items:\n- x")),
+        ("# T\n\nS {x}", ("T", "S {x}")),
+        ("Just prose.", ("", "Just prose.")),
+    ],
+)
+def test_answers_as_models_give_them(answer, expected):
+    assert parse(answer) == expected

@@ -1,0 +1,174 @@
+"""Meetings on a real sound server, with the real model."""
+
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import av
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import assert_clean_log
+from tests.support.hex import Hex, eventually
+from tests.support.meetings import all_news, imported, listed, once, show
+from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, say, silence, words
+
+# Dies at the moment between the transcript's files and the word `complete`.
+DYING = """
+import os, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
+django.setup()
+from hexsite.cli import main
+from meetings import storage
+write = storage.write_files
+storage.write_files = lambda *arguments: (write(*arguments), os.kill(os.getpid(), 9))
+main()
+"""
+
+
+@pytest.fixture
+def app(tmp_path, prepared, sound):
+    with Hex(tmp_path, PULSE_SERVER=sound.environment["PULSE_SERVER"]) as hex:
+        hex("models", "use", prepared("parakeet_v3"))
+        hex("labs", "on", "meeting-finished-event")
+        yield hex.start(command="start")
+    assert_clean_log(hex)
+
+
+def spoken(shown):
+    return [(entry["source"], words(entry["text"])) for entry in shown["entries"]]
+
+
+def assert_recovered(app, meeting, expected):
+    shown = once(app.start(command="start"), meeting)
+    assert words(" ".join(entry["text"] for entry in shown["entries"])) == words(expected)
+    assert [each["id"] for each in listed(app)["meetings"]] == [meeting]
+    assert all_news(app) == [("meeting.finished", meeting)]
+
+
+def test_two_tracks_on_one_clock_with_echo_and_a_dictation(app, sound, open_dashboard):
+    page = open_dashboard(app, "Meetings")
+    page.get_by_label("Title").fill("<b>Plans</b>")
+    page.get_by_role("button", name="Start recording").click()
+    expect(page.locator("#listening")).to_contain_text("A meeting")
+    [meeting] = listed(app)["meetings"]
+    assert (meeting["status"], meeting["in_progress"]) == ("recording", True)
+    assert "already being recorded" in app.run("meetings", "start").stderr
+    assert "Stop it first" in app.run("meetings", "delete", "latest").stderr
+
+    def play(samples, *sinks):
+        began = time.time() * 1000 - meeting["timestamp_ms"]
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda sink: sound.play(join(samples, silence(1)), sink), sinks))
+        return began, time.time() * 1000 - meeting["timestamp_ms"]
+
+    mine, theirs, echoed = say(), say(OTHER_SENTENCE, "woman"), say(LONG_SENTENCE, "woman")
+    session = app.post("/v1/sessions").json["id"]
+    spans = [play(mine, "voice")]
+    app.post(f"/v1/sessions/{session}/stop")
+    assert words(app.get(f"/v1/sessions/{session}?wait=25").json["text"]) == words(SENTENCE)
+    expect(page.locator(".lines")).to_contain_text("green folder")
+    spans += [play(theirs, "speakers"), play(echoed, "speakers", "voice")]
+    assert app("meetings", "stop") == meeting["id"]
+
+    shown = once(app, meeting["id"])
+    assert spoken(shown) == [
+        ("microphone", words(SENTENCE)),
+        ("system", words(OTHER_SENTENCE)),
+        ("system", words(LONG_SENTENCE)),
+    ]
+    for entry, (began, ended) in zip(shown["entries"], spans, strict=True):
+        assert began - 300 <= entry["start_ms"] < entry["end_ms"] <= ended
+    assert (shown["meeting"]["warnings"], shown["notes"]) == ([], None)
+    folder = app.data / "meetings" / meeting["id"]
+    files = ["audio.ogg", "transcript.json", "transcript.md"]
+    eventually(lambda: sorted(path.name for path in folder.iterdir()) == files)
+    with av.open(folder / "audio.ogg") as audio:
+        assert abs(audio.duration / 1000 - shown["meeting"]["duration_ms"]) < 100
+    eventually(lambda: not sound.recordings())
+
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>Plans</b>")
+    expect(page.locator("#notes")).to_contain_text("Ollama")
+    expect(page.locator(".lane rect")).to_have_count(3)
+    page.get_by_text("When the rain").click()
+    expect(page.locator(".playing")).to_contain_text("When the rain")
+    position = page.locator("audio").evaluate("audio => audio.currentTime")
+    assert position * 1000 >= shown["entries"][2]["start_ms"] - 1
+
+
+def test_a_lost_track_is_a_warning_and_comes_back(app, sound):
+    app("settings", "set", "microphone", "mic")
+    meeting = app("meetings", "start")
+    sound.unplug()
+    sound.play(say(OTHER_SENTENCE), "speakers")
+    eventually(lambda: "microphone was lost" in str(show(app, meeting)["meeting"]["warnings"]))
+    sound.plug_in()
+    eventually(lambda: sound.recordings() == 2)
+    sound.play(join(silence(0.5), say(), silence(0.5)))
+    app("meetings", "stop")
+    assert spoken(once(app, meeting)) == [
+        ("system", words(OTHER_SENTENCE)),
+        ("microphone", words(SENTENCE)),
+    ]
+
+
+def test_killed_while_recording(app, sound):
+    meeting = app("meetings", "start")
+    sound.play(join(say(), silence(1), say(OTHER_SENTENCE), silence(1)))
+    app.stop(signal.SIGKILL)
+    described = show(app, meeting)["meeting"]
+    assert (described["status"], described["in_progress"]) == ("interrupted", False)
+    eventually(lambda: not sound.recordings())
+    assert_recovered(app, meeting, f"{SENTENCE} {OTHER_SENTENCE}")
+
+
+def test_killed_while_transcribing(app):
+    samples, rounds = join(say(), silence(1), say(OTHER_SENTENCE), silence(1)), 12
+    meeting = imported(app, join(*[samples] * rounds))
+    server = psutil.Process(app.process.pid)
+
+    def paused_midway():
+        server.resume()
+        time.sleep(0.1)
+        server.suspend()
+        return show(app, meeting)["entries"]
+
+    assert len(eventually(paused_midway)) < 2 * rounds
+    app.stop(signal.SIGKILL)
+    assert show(app, meeting)["meeting"]["transcript_source"] == "rolling"
+    assert_recovered(app, meeting, f"{SENTENCE} {OTHER_SENTENCE} " * rounds)
+
+
+def test_killed_between_the_transcript_and_complete(app):
+    app.stop()
+    dying = Hex(app.folder, (sys.executable, "-c", DYING)).start(command="start")
+    meeting = imported(app, say())
+    assert dying.process.wait(120) == -signal.SIGKILL
+    assert (app.data / "meetings" / meeting / "transcript.md").exists()
+    assert show(app, meeting)["meeting"]["status"] == "interrupted"
+    assert_recovered(app, meeting, SENTENCE)
+
+
+def test_a_disk_that_takes_no_more_stops_the_recording_and_keeps_the_rest(scripted, sound):
+    app = scripted(PULSE_SERVER=sound.environment["PULSE_SERVER"]).start(command="start")
+    meeting = app("meetings", "start")
+    sound.play(join(say(), silence(1)))
+    track = app.data / "meetings" / meeting / "system.pcm"
+    track.with_suffix(".new").symlink_to("/dev/full")
+    track.with_suffix(".new").replace(track)
+    eventually(lambda: not sound.recordings())
+    shown = once(app, meeting)
+    assert "No space left" in shown["meeting"]["warnings"][0]
+    assert len(shown["entries"]) == 1
+
+
+def test_with_nothing_to_record_there_is_no_meeting(scripted):
+    app = scripted()
+    assert "not running" in app.run("meetings", "start").stderr
+    assert "records no meetings" in app.start().run("meetings", "start").stderr
+    app.stop()
+    assert "No sound system" in app.start(command="start").run("meetings", "start").stderr
+    assert "No meeting is being recorded" in app.run("meetings", "stop").stderr
+    assert listed(app)["meetings"] == []

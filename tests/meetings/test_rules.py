@@ -1,0 +1,89 @@
+"""Times, echoes and the track clock, which do no I/O."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meetings import times
+from meetings.echo import without_echo
+from meetings.errors import MeetingError
+from meetings.models import Entry
+from meetings.work.clock import TrackClock
+
+
+def ms(*parts, **options):
+    return round(datetime(*parts, **options).timestamp() * 1000)
+
+
+NOW = ms(2026, 3, 31, 15, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "since", "until"),
+    [
+        ("1730700000", 1730700000000, None),
+        (1730700000123, 1730700000123, None),
+        ("2026-03-01t10:00:00.5z", ms(2026, 3, 1, 10, 0, 0, 500_000, tzinfo=UTC), None),
+        ("2026-03-01T12:00:00+02:00", ms(2026, 3, 1, 10, tzinfo=UTC), None),
+        ("2026-03-01 10:30", ms(2026, 3, 1, 10, 30), None),
+        ("2026/3/1", ms(2026, 3, 1), ms(2026, 3, 2)),
+        (" Yesterday ", ms(2026, 3, 30), ms(2026, 3, 31)),
+        ("90m", NOW - 5_400_000, None),
+        ("2W", NOW - 14 * 86_400_000, None),
+    ],
+)
+def test_moments(typed, since, until):
+    assert times.moment_ms(typed, NOW) == since
+    assert times.moment_ms(typed, NOW, until=True) == (until or since)
+
+
+@given(st.text("0123456789-:./ TZ+mdw", max_size=25))
+def test_anything_typed_is_a_time_or_a_clear_error(text):
+    with suppress(MeetingError):
+        assert abs(times.moment_ms(text, NOW, until=True)) < 2**63
+    with suppress(MeetingError):
+        assert times.offset_ms(text) >= 0
+
+
+@given(st.integers(0, 10**6))
+def test_an_offset_reads_the_same_in_each_spelling(seconds):
+    spellings = seconds, times.clock(seconds * 1000), f"{seconds // 60}:{seconds % 60:02}"
+    assert {times.offset_ms(each) for each in spellings} == {seconds * 1000}
+
+
+def entry(source, start, text):
+    words = [(w, start + 300 * n, start + 300 * (n + 1)) for n, w in enumerate(text.split())]
+    return Entry(source=source, start_ms=start, end_ms=words[-1][2], text=text, words=words)
+
+
+@pytest.mark.parametrize(
+    ("start", "heard", "kept"),
+    [
+        (5100, "We ship the new build on Monday", []),
+        (5100, "we chip the new bill on Monday.", []),
+        (5100, "We ship the new build on Monday. Good, I agree.", ["Good, I agree."]),
+        (5000, "No wait the old one is not done", ["No wait the old one is not done"]),
+        (7600, "We ship the new build on Monday?", ["We ship the new build on Monday?"]),
+    ],
+)
+def test_echo(start, heard, kept):
+    theirs = entry("system", 5000, "We ship the new build on Monday.")
+    assert [e.text for e in without_echo([theirs, entry("microphone", start, heard)])] == [
+        theirs.text,
+        *kept,
+    ]
+
+
+@given(st.floats(0.998, 1.002), st.floats(0, 3), st.floats(0, 4))
+def test_a_track_keeps_to_the_clock_through_drift_a_gap_and_a_stall(pace, gap, stall):
+    clock, length, block = TrackClock(), 0, np.zeros(1600, np.float32)
+    for number in range(1, 1500):
+        sounded = 0.7 + number * 0.1 * pace + (gap if number > 300 else 0)
+        arrived = max(sounded, 90 + stall) if sounded > 90 else sounded
+        silence, kept = clock.place(block, arrived)
+        length += silence + len(kept)
+    assert abs(length / 16000 - sounded) < 0.2

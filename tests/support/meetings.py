@@ -1,0 +1,52 @@
+import json
+import re
+from contextlib import closing
+
+from tests.support.hex import eventually
+from tests.support.speech import encode, silence
+
+
+def show(hex, name, *options):
+    return json.loads(hex("meetings", "show", name, "--json", *options))
+
+
+def listed(hex, *options):
+    return json.loads(hex("meetings", "list", "--json", *options))
+
+
+def once(hex, name, status="complete"):
+    return eventually(lambda: (shown := show(hex, name))["meeting"]["status"] == status and shown)
+
+
+def imported(hex, samples, *options):
+    return hex("meetings", "import", "-", *options, stdin=encode(samples))
+
+
+class Feed:
+    """A subscriber of `/events`."""
+
+    def __init__(self, hex, after=None):
+        self._events = hex.events("/events", headers={"Last-Event-ID": after} if after else {})
+        self.close, self.last_id = self._events.close, None
+        assert self._events.response.status == 200
+        self._block()
+
+    def __next__(self):
+        while (fields := self._block()) and not fields.get("event", "").startswith("meeting."):
+            pass
+        return (fields["event"], json.loads(fields["data"])["id"]) if fields else None
+
+    def _block(self):
+        fields = {}
+        while (line := self._events.response.readline().decode()).strip("\n"):
+            name, value = re.match(r"(\w*):? ?(.*)", line).groups()
+            fields[name] = value
+        self.last_id = fields.get("id", self.last_id)
+        return fields
+
+
+def all_news(hex):
+    """Every event of the last day. A meeting imported for the purpose marks the end."""
+    with closing(Feed(hex, "0")) as feed:
+        mark = imported(hex, silence(0.5))
+        return list(iter(lambda: next(feed), ("meeting.finished", mark)))
