@@ -6,20 +6,21 @@ import click
 from benchmarks import corpus, report
 from benchmarks.bench import Bench
 
-SUITES = ("accuracy", "dictation")
+SUITES = ("peers", "load", "accuracy", "dictation", "meetings")
 
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("suites", nargs=-1, type=click.Choice(SUITES))
 @click.option("--clips", type=click.IntRange(2), help="Use only this many clips.")
-def main(folder, suites, clips):
+@click.option("--chart", type=click.Path(path_type=Path), help="Draw the waits into this SVG file.")
+def main(folder, suites, clips, chart):
     """Measure Hexsite on the clips that FOLDER/manifest.tsv lists. All suites run by default."""
     chosen = corpus.load(folder.resolve(), clips)
     print(f"{report.hardware()}; {len(chosen)} clips, {sum(c.seconds for c in chosen):.0f} s")
     for suite in suites or SUITES:
         print(f"\n## {suite.capitalize()}", flush=True)
-        bench = Bench(folder.resolve(), chosen)
+        bench = Bench(folder.resolve(), chosen, chart)
         import_module(f"benchmarks.{suite}").run(bench)
         bench.targets.print()
 

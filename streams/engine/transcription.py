@@ -163,12 +163,18 @@ class Transcription:
             return
         self._closed.extend(closed)
         self._open = still_open
-        if self._in_flight and self._closed:
-            window, job = self._in_flight
-            if window.says_all_of(self._closed[0]):
-                job.need = Need.FINAL
+        if self._in_flight:
+            self._review(*self._in_flight)
         self._advance()
         self._scheduler.reconsider()
+
+    def _review(self, window: Window, job: Job) -> None:
+        """What has just arrived may make the running step the last one, or a waste of time."""
+        if self._closed and window.says_all_of(self._closed[0]):
+            job.need = Need.FINAL
+        elif self._open and self._open.paused and job.need is Need.PARTIAL and not window.paused:
+            # The ending costs little more without this step, and need not wait for it.
+            job.abort.request()
 
     def _read(self, draft: _Draft, window: Window, growing: bool, abort: Abort) -> None:
         began = time.monotonic()

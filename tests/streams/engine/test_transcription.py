@@ -126,3 +126,15 @@ def test_cancelling_frees_the_engine(begin, puppet):
     assert first.heard() == Cancelled()
     eventually(lambda: len(puppet.started) == 2)
     assert first.backlog == 0
+
+
+def test_a_pause_aborts_the_step_that_lacks_the_last_words(begin, puppet):
+    puppet.go.clear()
+    live = begin(partials=True)
+    live.push(say()[:20_000])
+    eventually(lambda: puppet.started)
+    live.push(join(say()[20_000:], silence(0.15)))
+    eventually(lambda: len(puppet.started) == 2)
+    puppet.go.set()
+    live.heard(Partial)
+    assert puppet.finished == puppet.started[1:]

@@ -1,0 +1,163 @@
+"""Hexsite against its peers: the same clips, in turn, at real-time pace."""
+
+import time
+from dataclasses import dataclass
+from functools import partial
+from statistics import median
+
+import numpy as np
+import psutil
+
+from benchmarks import chart, corpus, report
+from benchmarks.contenders import ours, peers
+from streams.engine.voice import FRAME, VoiceDetector
+from tests.support.speech import join, silence
+
+PARAKEET, BASE = "Hexsite, Parakeet", "Hexsite, Whisper base"
+STOCK_BASE, STOCK_SMALL = "faster-whisper base", "faster-whisper small"
+WYOMING, LIVEKIT = "wyoming-faster-whisper base", "WhisperLiveKit base"
+PEERS = STOCK_BASE, STOCK_SMALL, WYOMING, LIVEKIT
+# In lengths of the audio. Only a peer that falls behind reaches it.
+TIME_CAP = 1.5
+LONG_FILE_SECONDS = 150
+
+
+@dataclass
+class Result:
+    clips: list
+    takes: list
+    cpu: float
+    """The share of a core that real-time audio takes."""
+
+    throughput: float = 0
+    memory: int = 0
+    quiet_wait: float = 0
+    long_throughput: float = 0
+    encoder_run: float = 0
+
+    @property
+    def errors(self):
+        return corpus.word_errors(self.clips, [take.text for take in self.takes])
+
+    def wait(self, percentile=50, shortest=0, longest=np.inf):
+        pairs = zip(self.clips, self.takes, strict=True)
+        waits = [take.wait for clip, take in pairs if shortest < clip.seconds < longest]
+        return np.percentile(waits, percentile) if waits else np.nan
+
+    @property
+    def first_words(self):
+        """From the start of speech until a text begins with the right word."""
+        delays = []
+        for clip, take in zip(self.clips, self.takes, strict=True):
+            word = corpus.normalize(clip.text).split()[:1]
+            right = (at for at, text in take.texts if corpus.normalize(text).split()[:1] == word)
+            if at := next(right, None):
+                delays.append(at - take.began - speech_start(clip))
+        return median(delays) if delays else np.nan
+
+
+def run(bench):
+    contenders = {
+        PARAKEET: partial(ours.hexsite, bench, "parakeet_v3"),
+        BASE: partial(ours.hexsite, bench, "whisper_base"),
+        STOCK_BASE: partial(peers.stock, "whisper_base"),
+        STOCK_SMALL: partial(peers.stock, bench.prepared("whisper_small")),
+        WYOMING: partial(peers.wyoming, "whisper_base"),
+        LIVEKIT: partial(peers.whisperlivekit, "whisper_base"),
+    }
+    results = {}
+    for name, contender in contenders.items():
+        report.progress(name)
+        with contender() as (process, speak):
+            results[name] = measure(bench, name, process, speak)
+    fastest = min(PEERS, key=lambda name: results[name].wait())
+    for name in (PARAKEET, fastest):
+        with contenders[name]() as (_, speak):
+            speak(bench.clips[0].samples, paced=False)
+            waits = [speak(join(clip.samples, silence(0.5))).wait for clip in bench.clips[::3]]
+            results[name].quiet_wait = median(waits)
+    print_table(results)
+    judge(bench.targets, results, fastest)
+    if bench.chart:
+        bench.chart.write_text(chart.waits({n: (r.wait(), r.wait(95)) for n, r in results.items()}))
+
+
+def measure(bench, name, process, speak):
+    speak(bench.clips[0].samples, paced=False)
+    usage, takes = psutil.Process(process.pid), []
+    deadline = time.monotonic() + TIME_CAP * sum(clip.seconds for clip in bench.clips)
+    cpu_before = sum(usage.cpu_times()[:2])
+    for clip in bench.clips:
+        if name == LIVEKIT and time.monotonic() > deadline:
+            break
+        takes.append(speak(clip.samples))
+    clips = bench.clips[: len(takes)]
+    cpu = (sum(usage.cpu_times()[:2]) - cpu_before) / sum(clip.seconds for clip in clips)
+    result = Result(clips, takes, cpu)
+    result.throughput = throughput(speak, [clip.samples for clip in bench.clips[::3]])
+    if name in (PARAKEET, STOCK_SMALL):
+        result.long_throughput = throughput(speak, [bench.joined[: LONG_FILE_SECONDS * 16000]])
+    if name == PARAKEET:
+        starts = [clip.samples[: round((speech_start(clip) + 1.2) * 16000)] for clip in clips]
+        result.encoder_run = median(len(s) / 16000 / throughput(speak, [s]) for s in starts)
+    result.memory = bench.peak_memory(process)
+    return result
+
+
+def throughput(speak, files):
+    takes = [speak(samples, paced=False) for samples in files]
+    return sum(map(len, files)) / 16000 / sum(take.texts[-1][0] - take.began for take in takes)
+
+
+def speech_start(clip):
+    voices = [frame.voice for frame in VoiceDetector().push(clip.samples)]
+    return int(np.argmax(np.array(voices) >= 0.5)) * FRAME / 16000
+
+
+def print_table(results):
+    headings = (
+        "",
+        "Clips",
+        "Word errors",
+        "First words",
+        "Wait",
+        "Wait, p95",
+        "Files",
+        "Memory",
+        "CPU",
+    )
+    rows = [
+        (
+            name,
+            len(result.clips),
+            f"{result.errors:.1f}%",
+            f"{result.first_words:.2f} s",
+            *(f"{result.wait(percentile) * 1000:.0f} ms" for percentile in (50, 95)),
+            f"{result.throughput:.1f}×",
+            f"{result.memory / 1e6:.0f} MB",
+            f"{result.cpu:.0%}",
+        )
+        for name, result in results.items()
+    ]
+    report.table(headings, rows)
+
+
+def judge(targets, results, fastest):
+    parakeet, base, stock, peer = (results[name] for name in (PARAKEET, BASE, STOCK_BASE, fastest))
+    best = min(results[name].errors for name in PEERS if name != STOCK_SMALL)
+    targets.at_most("Word errors", parakeet.errors, 3.2, "%")
+    targets.at_most("Word errors over the best base-sized peer's", parakeet.errors / best, 0.5)
+    targets.at_most(f"Wait over that of {fastest}", parakeet.wait() / peer.wait(), 0.2)
+    measure = f"The same after 0.5 s of quiet ({parakeet.quiet_wait * 1000:.0f} ms)"
+    targets.at_most(measure, parakeet.quiet_wait / peer.quiet_wait, 0.1)
+    long, short = parakeet.wait(shortest=10), parakeet.wait(longest=5)
+    measure = f"Wait on clips over 10 s ({long * 1000:.0f} ms) over those under 5 s"
+    targets.at_most(measure, long / short, 1.5)
+    targets.at_most("First right word", parakeet.first_words, 1.2 + parakeet.encoder_run, " s")
+    targets.at_least("Clips as files, over stock base", parakeet.throughput / stock.throughput, 2)
+    ratio = parakeet.long_throughput / results[STOCK_SMALL].long_throughput
+    targets.at_least(
+        f"One long file ({parakeet.long_throughput:.0f}×), over stock small", ratio, 1.5
+    )
+    targets.at_most("Whisper base: wait over stock base's", base.wait() / stock.wait(), 0.5)
+    targets.at_most("Whisper base: word errors above stock base's", base.errors - stock.errors, 1.5)
