@@ -6,7 +6,7 @@ import click
 from benchmarks import corpus, report
 from benchmarks.bench import Bench
 
-SUITES = ("peers", "load", "accuracy", "dictation", "meetings")
+SUITES = ("peers", "load", "accuracy", "vocabulary", "dictation", "meetings")
 
 
 @click.command()

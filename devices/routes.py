@@ -14,6 +14,8 @@ SMALL = Body(1024, "request-too-large")
 JSON = Body(1024, "request-too-large", required=True)
 LIVE_AUDIO = Body(262_144, "audio-too-large", required=True)
 V1_JSON = Body(65_536, "payload_too_large", chunks_allowed=True)
+LARGEST_OPENAI_FILE = 25 * 1024 * 1024
+OPENAI_FORM = Body(LARGEST_OPENAI_FILE + 65_536, "payload_too_large", 120, chunks_allowed=True)
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ ROUTES = (
     Route("GET", "/events", OWNER, lasting=True),
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
     Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
+    Route("GET", "/v1/models", ANYONE, V1_JSON),
+    Route("POST", "/v1/audio/transcriptions", AUDIO, OPENAI_FORM, lasting=True),
     Route("POST", "/v1/sessions", MIC, V1_JSON),
     Route("GET", "/v1/sessions/{id}", MIC, V1_JSON),
     Route("POST", "/v1/sessions/{id}/stop", MIC, V1_JSON),

@@ -1,16 +1,35 @@
 """Where `hex` starts."""
 
 import os
+import pkgutil
 import sys
+
+import click
+
+from streams.errors import OwnerError
+
+# These don't set Django up. That would cost a dictation its first word, and a bridge may run on a
+# computer with no data of its own.
+LIGHT_COMMANDS = {
+    "dictate": "devices.dictation.command:dictate",
+    "bridge": "devices.bridges.command:bridge",
+}
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
-    if sys.argv[1:2] == ["dictate"]:
-        # Someone has begun to speak, and setting Django up would cost them their first word.
-        from devices.dictation.command import dictate
+    name = "".join(sys.argv[1:2])
+    try:
+        if name in LIGHT_COMMANDS:
+            pkgutil.resolve_name(LIGHT_COMMANDS[name])(sys.argv[2:], prog_name=f"hex {name}")
+        else:
+            _run_with_django()
+    except (OwnerError, OSError) as error:
+        click.ClickException(str(error)).show()
+        sys.exit(1)
 
-        dictate(sys.argv[2:], prog_name="hex dictate")
+
+def _run_with_django() -> None:
     import django
 
     django.setup()

@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from hexsite import folders
+from streams import folders
 
 
 def open_data_folder() -> None:

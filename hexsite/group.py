@@ -13,20 +13,17 @@ import meetings.commands
 import streams.commands
 from hexsite import __version__
 from hexsite.database import open_data_folder
-from streams.errors import OwnerError
 
 
 class Hex(click.Group):
-    """Reports what the owner can mend in one line, with no traceback."""
+    """Reports Django's errors in one line, with no traceback."""
 
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
         except ValidationError as error:
             raise click.ClickException(" ".join(error.messages)) from error
-        except BrokenPipeError:
-            raise
-        except (OwnerError, DatabaseError, OSError) as error:
+        except DatabaseError as error:
             raise click.ClickException(str(error)) from error
 
 

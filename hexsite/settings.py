@@ -7,7 +7,8 @@ from pathlib import Path
 from django.utils.functional import lazy
 from tzlocal import get_localzone_name
 
-from hexsite import __version__, folders
+from hexsite import __version__
+from streams import folders
 
 VERSION = __version__
 DATA_DIR = folders.data()

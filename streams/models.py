@@ -1,5 +1,7 @@
 from django.db import models
 
+from streams.engine.vocabulary import Vocabulary
+
 
 class StoredSetting(models.Model):
     """A setting that the owner has set. The others have their defaults."""
@@ -10,3 +12,24 @@ class StoredSetting(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Term(models.Model):
+    """A name or a piece of jargon. With `heard`, it is also written in place of that."""
+
+    written = models.CharField(max_length=200)
+    heard = models.CharField(max_length=200, blank=True)
+    key = models.CharField(max_length=400, unique=True)
+    """What makes two entries the same one."""
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.heard} → {self.written}" if self.heard else self.written
+
+    @classmethod
+    def vocabulary(cls) -> Vocabulary:
+        pairs = list(cls.objects.values_list("heard", "written"))
+        terms = dict.fromkeys(written for _, written in pairs)
+        return Vocabulary(tuple(terms), tuple(pair for pair in pairs if pair[0]))

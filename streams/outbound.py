@@ -1,6 +1,5 @@
 """Services that the owner has Hexsite send to, and what must hold before it does."""
 
-import ipaddress
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 from django import forms
 from django.core.exceptions import ValidationError
 
+from streams.addresses import is_loopback
 from streams.errors import OwnerError
 from streams.setting import Secret, Setting, Switch
 
@@ -17,11 +17,12 @@ NEVER_ONLINE: Setting[bool] = Setting(
     False,
     Switch(
         label="Never go online",
-        help_text="No model is downloaded, and no audio or text is sent to another computer.",
+        help_text="No model is downloaded, and nothing goes to a remote engine or notes service.",
     ),
     section="Privacy",
 )
 SERVICES: dict[str, "Service"] = {}
+LOCAL_ONLY, CONSENT_REQUIRED = FORBIDDEN_CODES = "local_only", "consent_required"
 
 
 class ServiceError(OwnerError):
@@ -62,10 +63,7 @@ class Access:
 
     @property
     def on_this_computer(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     @property
     def guarded(self) -> bool:
@@ -83,12 +81,12 @@ class Access:
                 f"No service is set up. Give its address in the setting {name}.url."
             )
         if self.guarded and self.never_online:
-            return ServiceError("The “never go online” lock is on.", "local_only")
+            return ServiceError("The “never go online” lock is on.", LOCAL_ONLY)
         if self.guarded and not self.consented:
             reason = (
                 f"Sending to {self.host} needs your consent. Give it in the dashboard's Settings."
             )
-            return ServiceError(reason, "consent_required")
+            return ServiceError(reason, CONSENT_REQUIRED)
         return None
 
     async def post(self, route: str, seconds: float, **content: Any) -> Any:

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from asgiref.sync import sync_to_async
-from django.conf import settings
 from django.db import connection
 
 from streams import setting
@@ -16,10 +15,11 @@ from streams.downloads import Downloads
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
-from streams.engine.models.store import ModelStore
 from streams.engine.slot import State
+from streams.engines import start_engine
 from streams.launch import Launch
 from streams.live import LiveUpdates
+from streams.models import Term
 from streams.outbound import NEVER_ONLINE
 from streams.presence import Presence
 from streams.settings import LANGUAGE, MICROPHONE, MODEL, PRE_ROLL, language_for
@@ -28,15 +28,13 @@ from streams.watch import DatabaseWatch
 
 
 class Runtime:
-    def __init__(self, launch: Launch, port: int, database: DatabaseWatch) -> None:
+    def __init__(self, launch: Launch, port: int, database: DatabaseWatch, engine: Engine) -> None:
         self.launch = launch
         self.port = port
         self.database = database
         self._launch_model = launch.model
         self._chosen_at = MODEL.live_since
-        self.engine = Engine(
-            ModelStore(settings.MODELS_DIR), *self._wanted(), offline=NEVER_ONLINE.live
-        )
+        self.engine = engine
         self.presence = Presence()
         self.streams = StreamRegistry(self.engine, self.presence)
         self.microphone = Microphone(enabled=launch.desktop)
@@ -58,13 +56,18 @@ class Runtime:
         chosen_again = MODEL.live_since != self._chosen_at
         if chosen_again:
             self._chosen_at, self._launch_model = MODEL.live_since, None
-        wanted = self._wanted()
+        wanted = _wanted(self._launch_model)
         if chosen_again or unlocked or wanted != (self.engine.held.model, self.engine.language):
             self.engine.hold(*wanted)
 
+    async def follow_vocabulary(self) -> None:
+        # An equal one is kept, with the patterns that it has compiled.
+        if (vocabulary := await sync_to_async(Term.vocabulary)()) != self.engine.vocabulary:
+            self.engine.vocabulary = vocabulary
+
     def retry_failed_model(self) -> None:
         if self.engine.held.state is State.FAILED:
-            self.engine.hold(*self._wanted())
+            self.engine.hold(*_wanted(self._launch_model))
 
     def _state_of_models(self) -> object:
         held, preparations = self.engine.held, self.engine.preparations.values()
@@ -72,9 +75,10 @@ class Runtime:
         progress = [preparation.progress for preparation in preparations]
         return held.model, held.state, self.engine.language, installed, progress
 
-    def _wanted(self) -> tuple[Model, str]:
-        model = self._launch_model or catalog.from_stored(MODEL.live)
-        return model, language_for(model, LANGUAGE.live)
+
+def _wanted(launch_model: Model | None) -> tuple[Model, str]:
+    model = launch_model or catalog.from_stored(MODEL.live)
+    return model, language_for(model, LANGUAGE.live)
 
 
 _current: Runtime | None = None
@@ -94,9 +98,11 @@ async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
         await sync_to_async(LANGUAGE.keep_default)()
     database = DatabaseWatch(connection.settings_dict["NAME"])
     await database.follow(setting.refresh_snapshot)
-    _current = runtime = Runtime(launch, port, database)
+    engine = await start_engine(*_wanted(launch.model))
+    _current = runtime = Runtime(launch, port, database, engine)
     try:
         await database.follow(runtime.follow_settings)
+        await database.follow(runtime.follow_vocabulary)
         async with background(database.run()):
             yield runtime
     finally:

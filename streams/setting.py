@@ -23,6 +23,8 @@ SECTIONS = (
     "Programs and devices",
     "Meetings",
     "Meeting notes",
+    "Remote engine",
+    "Network",
     "Privacy",
 )
 

@@ -8,6 +8,7 @@ from streams.audio.sources import DEFAULT_MICROPHONE, SoundError, list_microphon
 from streams.engine import languages
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model, ModelError
+from streams.outbound import Service
 from streams.setting import Setting, Switch
 
 
@@ -102,6 +103,14 @@ PORT: Setting[int] = Setting(
         help_text="The port on 127.0.0.1, from the next start. 0 picks a free one each time.",
     ),
     section="Programs and devices",
+)
+REMOTE_SERVICE = Service(
+    "remote",
+    title="Remote engine",
+    sends="all the speech that it transcribes, and your vocabulary",
+    about="An OpenAI-compatible transcription service, for the model named remote.",
+    # Even a port on this computer may be a tunnel to another.
+    always_guarded=True,
 )
 
 

@@ -58,6 +58,9 @@ def vtt(all_cues: Iterable[Cue]) -> str:
     return "".join(blocks)
 
 
+WRITERS = {"srt": srt, "vtt": vtt}
+
+
 def estimate_words(segment: Segment) -> tuple[Word, ...]:
     """Estimates word times from their place in the text, for models that give none."""
     pace = (segment.end_ms - segment.start_ms) / len(segment.text)

@@ -40,7 +40,7 @@ def environment(name, *packages):
     receipt = folder / "packages.txt"
     if not receipt.exists() or receipt.read_text().split() != list(packages):
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *packages], check=True)
+        subprocess.run([folder / "bin/pip", "install", "-qq", *packages], check=True)
         receipt.write_text("\n".join(packages))
     return folder / "bin"
 

@@ -9,7 +9,4 @@ from streams import control
 @click.argument("action", type=click.Choice(["start", "stop", "toggle", "cancel"]))
 def dictate(action: str) -> None:
     """Dictate from a shortcut or a pedal. `stop` returns once the text is typed."""
-    try:
-        control.require_server().call("dictate", action=action)
-    except control.ControlError as error:
-        raise click.ClickException(str(error)) from None
+    control.require_server().call("dictate", action=action)

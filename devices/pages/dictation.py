@@ -7,13 +7,18 @@ from django.views.decorators.http import require_POST
 from devices import runtime
 from devices.models import HistoryEntry
 from devices.settings import HISTORY_DAYS, HOTKEY
+from streams.api import choices
 
 PAGE_LENGTH = 50
 
 
 async def listening(request: HttpRequest) -> TemplateResponse:
-    display = runtime.current().display
-    context = {"lines": display.live(), "trouble": display.trouble()}
+    access = runtime.current()
+    context = {
+        "lines": access.display.live(),
+        "trouble": access.display.trouble(),
+        "remote": choices.upload_target(access.speech.engine),
+    }
     return TemplateResponse(request, "devices/listening.html", context)
 
 

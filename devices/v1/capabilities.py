@@ -7,6 +7,7 @@ from devices.settings import ALLOW_TYPING, MAX_SESSIONS
 from devices.v1 import session
 from devices.v1.microphone import LONGEST_WAIT
 from streams.api.replies import json_reply
+from streams.engine.models.catalog import REMOTE
 
 EVENTS = ("ready", "state", "partial", "final", "cancelled", "error", "pong")
 
@@ -21,8 +22,9 @@ async def capabilities(request: HttpRequest) -> HttpResponse:
             "microphone_control": await access.speech.microphone.problem() is None,
             "audio_submit": problem is None,
             "desktop_insert": ALLOW_TYPING.live,
-            "uploads_audio": False,
-            "engine": {"id": model.name if model.source else model.id, "title": model.title},
+            "uploads_audio": model == REMOTE,
+            "engine": {"id": model.public_name, "title": model.title},
+            "languages": model.languages,
             "events": EVENTS,
             "limits": {
                 **sizes,

@@ -10,6 +10,7 @@ from streams.api.replies import Json
 from streams.audio import pcm
 from streams.engine import text
 from streams.engine.events import MODEL_CHANGED, QUITTING, Event, Failed, Final, Partial, Segment
+from streams.outbound import FORBIDDEN_CODES
 from streams.presence import Caller
 
 if TYPE_CHECKING:
@@ -129,6 +130,8 @@ class Session:
             case Final():
                 self.text = event.text
                 self.complete(delivered=False)
+            case Failed(_, message, reason) if reason in FORBIDDEN_CODES:
+                self.fail(reason, message)
             case Failed(code, message):
                 self.fail("unavailable" if code in UNAVAILABLE_CODES else "no_result", message)
             case _:

@@ -35,6 +35,8 @@ class Sessions:
         try:
             choices.require_ready(self._speech.engine)
         except ApiError as error:
+            if reason := error.details.get("reason"):
+                return ApiError(503, reason, error.message)
             return ApiError(503, "unavailable", f"No model: {error}")
         return None
 

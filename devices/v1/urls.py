@@ -1,9 +1,12 @@
 from django.urls import path
 
+from devices.openai import views as openai
 from devices.v1 import audio, capabilities, microphone
 
 urlpatterns = [
     path("capabilities", capabilities.capabilities),
+    path("models", openai.models),
+    path("audio/transcriptions", openai.transcribe),
     path("sessions", microphone.create),
     path("sessions/<session_id>", microphone.read),
     path("sessions/<session_id>/stop", microphone.stop),

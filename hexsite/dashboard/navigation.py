@@ -5,6 +5,7 @@ PAGES = (
     ("Home", "home"),
     ("History", "history"),
     ("Meetings", "meetings"),
+    ("Vocabulary", "vocabulary"),
     ("Models", "models"),
     ("Developer", "developer"),
     ("Settings", "settings"),

@@ -5,7 +5,6 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import psutil
 from django.conf import settings
@@ -14,14 +13,11 @@ from filelock import Timeout
 from streams import control
 from streams.api.server import API_VERSION
 from streams.files import write_private
+from streams.folders import discovery_file
 
 
 class AlreadyRunning(Exception):
     pass
-
-
-def path() -> Path:
-    return settings.DATA_DIR / "local-api.json"
 
 
 @contextmanager
@@ -35,7 +31,9 @@ def sole_server() -> Iterator[None]:
     try:
         # The Hex app takes no lock of ours.
         if port := _live_port():
-            raise AlreadyRunning(f"Another server is already running on port {port}; see {path()}.")
+            raise AlreadyRunning(
+                f"Another server is already running on port {port}; see {discovery_file()}."
+            )
         withdraw()
         yield
     finally:
@@ -44,7 +42,7 @@ def sole_server() -> Iterator[None]:
 
 def publish(port: int, owner_token: str) -> None:
     found = {"port": port, "token": owner_token, "apiVersion": API_VERSION, "pid": os.getpid()}
-    write_private(path(), json.dumps(found).encode())
+    write_private(discovery_file(), json.dumps(found).encode())
 
 
 def publish_control(port: int, key: str) -> None:
@@ -52,14 +50,14 @@ def publish_control(port: int, key: str) -> None:
 
 
 def withdraw() -> None:
-    path().unlink(missing_ok=True)
+    discovery_file().unlink(missing_ok=True)
     control.key_file().unlink(missing_ok=True)
 
 
 def _live_port() -> int | None:
     """Process ids are reused, so a file is live only if its port answers too."""
     try:
-        found = json.loads(path().read_bytes())
+        found = json.loads(discovery_file().read_bytes())
         if not psutil.pid_exists(found["pid"]):
             return None
         socket.create_connection(("127.0.0.1", found["port"]), timeout=1).close()

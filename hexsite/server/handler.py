@@ -1,10 +1,10 @@
 """Runs Django's async views without middleware, signals or a thread for each request."""
 
+from contextlib import closing
 from typing import Any
 
 from django.core.exceptions import RequestAborted, SuspiciousOperation
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
-from django.http import HttpResponseBase
 from django.urls import Resolver404, get_resolver
 
 from streams.api.asgi import Receive, Scope, Send, respond
@@ -32,11 +32,10 @@ class BareHandler(ASGIHandler):
 
     async def _answer(self, scope: Scope, body: Any, send: Send) -> None:
         try:
-            request = ASGIRequest(scope, body)
-            view, args, kwargs = self._resolver.resolve(request.path)
-            response: HttpResponseBase = await view(request, *args, **kwargs)
+            with closing(ASGIRequest(scope, body)) as request:
+                view, args, kwargs = self._resolver.resolve(request.path)
+                await respond(scope, send, await view(request, *args, **kwargs))
         except Resolver404:
             raise ApiError(404, "not_found") from None
         except (SuspiciousOperation, UnicodeError):
             raise ApiError(400, "invalid-request") from None
-        await respond(scope, send, response)

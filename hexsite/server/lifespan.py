@@ -11,10 +11,10 @@ from django.conf import settings
 import devices.runtime
 import meetings.runtime
 import streams.runtime
-from hexsite import folders
 from hexsite.dashboard import signin
 from hexsite.dashboard.browser import open_in_browser
 from hexsite.server import control, discovery
+from streams import folders
 from streams.commands.narration import narrate
 from streams.launch import Launch
 from streams.tasks import background

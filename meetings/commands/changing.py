@@ -86,10 +86,10 @@ def _have_finished(meeting: Meeting) -> None:
     if server and server.call("meetings/adopt", id=meeting.id)["adopted"]:
         return
     from meetings.work.finishing import finish
-    from streams.engine.engine import Engine
+    from streams.engines import start_engine
 
     async def finish_here() -> None:
-        engine = Engine(store, model, language)
+        engine = await start_engine(model, language)
         try:
             await finish(engine, meeting)
         finally:

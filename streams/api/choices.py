@@ -3,17 +3,18 @@
 from streams.api.errors import ApiError
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
-from streams.engine.models.catalog import Model, UnsupportedLanguage
+from streams.engine.models.catalog import REMOTE, Model, UnsupportedLanguage
 from streams.engine.slot import State
-from streams.settings import language_for
+from streams.outbound import Access
+from streams.settings import REMOTE_SERVICE, language_for
 
 
 def find_model(engine: Engine, name: str | None) -> Model:
-    """Programs can name the held model or a catalog one, but never a folder."""
+    """Programs can name the held model or a catalog one, but never a folder or `remote`."""
     held = engine.held.model
     if name is None or name in (held.id, held.name, held.title):
         return held
-    if model := catalog.lookup(name):
+    if (model := catalog.lookup(name)) and model != REMOTE:
         return model
     raise ApiError(400, "unknown-model")
 
@@ -25,6 +26,11 @@ def find_language(engine: Engine, model: Model, name: str | None) -> str:
         raise ApiError(400, "unsupported-language", str(error)) from None
 
 
+def upload_target(engine: Engine) -> Access | None:
+    """The service that gets the audio, if the held model is the remote one."""
+    return REMOTE_SERVICE.live() if engine.held.model == REMOTE else None
+
+
 def require_ready(engine: Engine) -> None:
     held = engine.held
     if engine.quitting:
@@ -33,3 +39,5 @@ def require_ready(engine: Engine) -> None:
         raise ApiError(503, "engine-unavailable", held.problem)
     if held.state is not State.READY:
         raise ApiError(503, "model-not-loaded", f"{held.model.title} is still {held.state}.")
+    if (target := upload_target(engine)) and (refusal := target.refusal()):
+        raise ApiError(503, "engine-unavailable", str(refusal), reason=refusal.code)

@@ -33,19 +33,20 @@ async def transcribe(request: ASGIRequest) -> HttpResponse:
 
 
 async def follow_file(
-    source: IO[bytes], label: str, model: Model, language: str
+    source: IO[bytes], label: str, model: Model, language: str, prompt: str = ""
 ) -> AsyncGenerator[Position | Segment | Final]:
     """Ends with a Final, or raises ApiError."""
     engine = runtime.current().engine
     try:
         async with (
             engine.visit(model) as slot,
-            aclosing(transcribe_file(engine, source, label, slot, language)) as events,
+            aclosing(transcribe_file(engine, source, label, slot, language, prompt)) as events,
         ):
             async for event in events:
                 if isinstance(event, Failed):
                     status = STATUS_OF_FAILURE.get(event.code, 500)
-                    raise ApiError(status, event.code, event.message)
+                    details = {"reason": event.reason} if event.reason else {}
+                    raise ApiError(status, event.code, event.message, **details)
                 if not isinstance(event, Position | Segment | Final):
                     raise ApiError(409, "cancelled", "The owner stopped this transcription.")
                 yield event

@@ -7,6 +7,7 @@ import av
 import numpy as np
 
 from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
+from streams.audio.resampling import Resampler
 
 PIECE_SAMPLES = 2 * SAMPLE_RATE
 # Silence compresses so well that a small file can hold days.
@@ -44,10 +45,10 @@ class AudioFile:
     def pieces(self) -> Iterator[Samples]:
         left = LONGEST_HOURS * 3600 * SAMPLE_RATE
         try:
-            for frame in self._resampled():
-                if (left := left - frame.samples) < 0:
+            for piece in self._resampled():
+                if (left := left - len(piece)) < 0:
                     break
-                yield np.nan_to_num(frame.to_ndarray()[0].astype(np.float32)).clip(-1, 1)
+                yield piece
         except (av.FFmpegError, ValueError) as error:
             raise InvalidAudio("This file's audio is damaged.") from error
         if left < 0:
@@ -56,19 +57,11 @@ class AudioFile:
     def close(self) -> None:
         self._container.close()
 
-    def _resampled(self) -> Iterator[av.AudioFrame]:
-        shape, resampler = None, None
+    def _resampled(self) -> Iterator[Samples]:
+        resampler = Resampler(PIECE_SAMPLES)
         for frame in self._decoded():
-            # Joined recordings change rate or channels midway; a resampler takes one shape.
-            if resampler is None or shape != _shape(frame):
-                if resampler:
-                    yield from resampler.resample(None)
-                shape = _shape(frame)
-                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE, frame_size=PIECE_SAMPLES)
-            frame.pts = None
-            yield from resampler.resample(frame)
-        if resampler:
-            yield from resampler.resample(None)
+            yield from resampler.push(frame)
+        yield from resampler.flush()
 
     def _decoded(self) -> Iterator[av.AudioFrame]:
         """Skips damaged packets, as players do, unless there is nothing else."""
@@ -87,10 +80,6 @@ class AudioFile:
 
 def _too_long() -> InvalidAudio:
     return InvalidAudio(f"This file is over {LONGEST_HOURS} hours long. Split it.")
-
-
-def _shape(frame: av.AudioFrame) -> tuple[str, str, int]:
-    return frame.format.name, frame.layout.name, frame.sample_rate
 
 
 def read_all(source: IO[bytes]) -> Samples:

@@ -1,6 +1,8 @@
 """Raw samples. Inside the program all audio is 16 kHz, mono, 32-bit float."""
 
+import io
 import math
+import wave
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +33,14 @@ def decode(data: bytes, sample_format: str) -> Samples:
 
 def to_s16le(samples: Samples) -> bytes:
     return np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes()
+
+
+def to_wav(samples: Samples) -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, SAMPLE_RATE, len(samples), "NONE", ""))
+        wav.writeframes(to_s16le(samples))
+    return file.getvalue()
 
 
 def to_ms(sample_count: int) -> int:

@@ -3,5 +3,6 @@
 from streams.commands.models import models
 from streams.commands.settings import settings
 from streams.commands.transcribe import transcribe
+from streams.commands.vocabulary import vocabulary
 
-COMMANDS = (models, settings, transcribe)
+COMMANDS = (models, settings, transcribe, vocabulary)

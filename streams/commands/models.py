@@ -7,9 +7,9 @@ from streams import control
 from streams.commands.narration import prepare_here
 from streams.commands.output import table
 from streams.engine.models import catalog
-from streams.engine.models.catalog import CATALOG, Model
+from streams.engine.models.catalog import OFFERED, REMOTE, Model
 from streams.engine.models.store import ModelStore
-from streams.settings import LANGUAGE, MODEL, language_for
+from streams.settings import LANGUAGE, MODEL, REMOTE_SERVICE, language_for
 
 
 @click.group()
@@ -27,13 +27,13 @@ def list_models() -> None:
             (
                 "*" if model == held else "",
                 model.name,
-                "installed" if store.installed(model) else "-",
+                "installed" if store.installed(model) and model != REMOTE else "-",
                 decimal(model.download_bytes) if model.source else "-",
                 decimal(model.disk_bytes) if model.source else "-",
                 str(len(model.languages)),
                 model.summary,
             )
-            for model in dict.fromkeys([*CATALOG, held])
+            for model in dict.fromkeys([*OFFERED, held])
         ),
     )
 
@@ -67,6 +67,9 @@ def use(name: str, language: str | None) -> None:
         server.call("status")
         prepare_here(model, store)
     click.echo(f"Using {model.title}, language {language}.")
+    if model == REMOTE:
+        access = REMOTE_SERVICE.stored()
+        click.echo(access.refusal() or f"Audio is now sent to {access.host}.", err=True)
 
 
 @models.command()

@@ -65,13 +65,10 @@ def transcribe(
 @contextmanager
 def _transcriber(model: Model) -> Iterator[Transcriber]:
     """The running server, or else an engine of our own, started for the first readable file."""
-    from streams.engine.engine import Engine
+    from streams.engines import start_engine
     from streams.transcript import file_events
 
     store, server, engine = ModelStore(settings.MODELS_DIR), control.find_server(), None
-
-    async def start_engine() -> Engine:
-        return Engine(store, model)
 
     def transcriber(**request: str) -> Iterator[Any]:
         nonlocal engine
@@ -80,7 +77,7 @@ def _transcriber(model: Model) -> Iterator[Transcriber]:
             prepare_here(model, store)
         if server:
             return server.events("transcribe", **request)
-        engine = engine or runner.run(start_engine())
+        engine = engine or runner.run(start_engine(model))
         events = file_events(engine, **request)
         return iter(partial(_next_event, runner, events), None)
 
@@ -132,5 +129,4 @@ def _render(name: str, final: Any, output_format: str) -> str:
         Segment(**{**segment, "words": tuple(Word(**word) for word in segment["words"])})
         for segment in final["segments"]
     ]
-    write = subtitles.srt if output_format == "srt" else subtitles.vtt
-    return write(subtitles.cues(segments))
+    return subtitles.WRITERS[output_format](subtitles.cues(segments))

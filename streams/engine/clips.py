@@ -28,7 +28,7 @@ class Position:
 
 
 async def transcribe_file(
-    engine: Engine, source: IO[bytes], label: str, slot: Slot, language: str
+    engine: Engine, source: IO[bytes], label: str, slot: Slot, language: str, prompt: str = ""
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """Raises InvalidAudio. Closing the generator cancels the work."""
     loop = asyncio.get_running_loop()
@@ -38,7 +38,16 @@ async def transcribe_file(
     try:
         audio = await loop.run_in_executor(thread, AudioFile, source)
         priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
-        events = feed(engine, pieces, priority, label, slot=slot, language=language, thread=thread)
+        events = feed(
+            engine,
+            pieces,
+            priority,
+            label,
+            slot=slot,
+            language=language,
+            prompt=prompt,
+            thread=thread,
+        )
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Position):
@@ -58,12 +67,15 @@ async def feed(
     *,
     slot: Slot | None = None,
     language: str | None = None,
+    prompt: str = "",
     thread: Executor | None = None,
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """An empty piece says that there is nothing more just yet."""
     events: asyncio.Queue[Event] = asyncio.Queue()
     loop = asyncio.get_running_loop()
-    transcription = engine.open(events.put_nowait, priority, label, slot=slot, language=language)
+    transcription = engine.open(
+        events.put_nowait, priority, label, slot=slot, language=language, prompt=prompt
+    )
     try:
         while True:
             wanted = events.empty() and transcription.backlog < READ_AHEAD

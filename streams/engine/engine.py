@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from streams.engine import languages, voice
 from streams.engine.events import MODEL_CHANGED, QUITTING, Event, Failed
 from streams.engine.models import loading, proof
-from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.catalog import REMOTE, Model, ModelError
 from streams.engine.models.preparation import Preparation
 from streams.engine.models.store import ModelStore
+from streams.engine.recognizer import Recognizer
 from streams.engine.scheduler import Priority, Scheduler
 from streams.engine.slot import Slot, State
 from streams.engine.transcription import Listener, Transcription
+from streams.engine.vocabulary import Vocabulary
 
 GUEST_IDLE_SECONDS = 60.0
 # A model that rereads its whole window gives partials only if it reads the proof this fast.
@@ -41,7 +43,10 @@ class Engine:
         language: str = languages.AUTO,
         *,
         offline: bool = False,
+        remote: Recognizer | None = None,
     ) -> None:
+        self.vocabulary = Vocabulary()
+        self._remote = remote
         self.offline = offline
         self.store = store
         self.scheduler = Scheduler()
@@ -76,6 +81,7 @@ class Engine:
         partials: bool = False,
         slot: Slot | None = None,
         language: str | None = None,
+        prompt: str = "",
     ) -> Transcription:
         """Starts a transcription. Its listener is called on the engine's event loop."""
         loop, slot = asyncio.get_running_loop(), slot or self.held
@@ -87,6 +93,8 @@ class Engine:
             label=label,
             language=language or self.language,
             partials=partials,
+            vocabulary=self.vocabulary,
+            prompt=prompt,
         )
         with self.scheduler.lock:
             slot.users.add(transcription)
@@ -154,6 +162,9 @@ class Engine:
 
     def _load(self, slot: Slot) -> None:
         voice.silero()
+        if slot.model == REMOTE:
+            slot.recognizer = self._remote
+            return
         recognizer = loading.load(slot.model, self.store.folder(slot.model))
         began = time.monotonic()
         if not proof.matches(proof.read_by(recognizer)):

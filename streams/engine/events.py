@@ -35,12 +35,15 @@ class Final:
     text: str
     segments: tuple[Segment, ...]
     duration_ms: int
+    language: str | None = None
+    """The last one heard, where the model says."""
 
 
 @dataclass(frozen=True)
 class Failed:
     code: str
     message: str
+    reason: str = ""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,14 @@ class Aborted(Exception):
     """The job made way for a more urgent one. It changed nothing, and can run again."""
 
 
+class ReadFailed(Exception):
+    """Its message is safe to show. `reason` is a code for the doors that have one."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
 class Abort:
     """Asks a running job to stop, from another thread."""
 
@@ -54,6 +62,11 @@ class Abort:
 class Hints:
     language: str = "auto"
     last_heard_language: str | None = None
+    terms: tuple[str, ...] = ()
+    """Names and jargon to listen for, the most important first."""
+
+    prompt: str = ""
+    """Text of the kind that the caller expects."""
 
 
 @dataclass(frozen=True)

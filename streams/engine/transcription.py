@@ -5,15 +5,16 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from streams.audio.pcm import Samples, from_seconds, to_ms
 from streams.engine import text
 from streams.engine.events import Cancelled, Ending, Event, Failed, Final, Partial, Segment, Word
-from streams.engine.recognizer import Abort, Aborted, Hints, Reader, Reading
+from streams.engine.recognizer import Abort, Aborted, Hints, Reader, ReadFailed, Reading
 from streams.engine.scheduler import Job, Need, Priority, Scheduler
 from streams.engine.slot import Slot
+from streams.engine.vocabulary import Vocabulary
 from streams.engine.voice import FRAME, VoiceDetector
 from streams.engine.windows import DECAY, EARLIEST_FORCED_CUT, Window, Windower
 
@@ -57,6 +58,8 @@ class Transcription:
         label: str,
         language: str,
         partials: bool,
+        vocabulary: Vocabulary | None = None,
+        prompt: str = "",
     ) -> None:
         self.priority = priority
         self.label = label
@@ -65,7 +68,8 @@ class Transcription:
         self._scheduler = scheduler
         self._lock = scheduler.lock
         self._listener = listener
-        self._hints = Hints(language)
+        self._vocabulary = vocabulary or Vocabulary()
+        self._hints = Hints(language, terms=self._vocabulary.terms, prompt=prompt)
         self._wants_partials = partials
         self._detector = VoiceDetector()
         self._windower = Windower()
@@ -180,9 +184,13 @@ class Transcription:
         began = time.monotonic()
         settle_before = EARLIEST_FORCED_CUT * FRAME if growing else 0
         try:
-            reading = draft.reader.read(window.audio, abort, settle_before=settle_before)
+            heard = draft.reader.read(window.audio, abort, settle_before=settle_before)
+            reading = _rewritten(heard, self._vocabulary)
         except Aborted:
             reading = None
+        except ReadFailed as error:
+            self.end(Failed(ENGINE_FAILED.code, str(error), error.reason))
+            return
         except Exception as error:
             # The type alone: a library's message may quote the text it was working on.
             logger.error("The speech model failed with %s", type(error).__name__)
@@ -209,7 +217,8 @@ class Transcription:
             joined = text.join(segment.text for segment in self._segments)
             if joined and self._wants_partials:
                 self.slot.pace.waits.append(time.monotonic() - self._finished_at)
-            self.end(Final(joined, tuple(self._segments), self.received_ms))
+            language = self._hints.last_heard_language
+            self.end(Final(joined, tuple(self._segments), self.received_ms, language))
 
     def _complete(self, window: Window, reading: Reading) -> None:
         self.last_window_at = time.monotonic()
@@ -218,7 +227,7 @@ class Transcription:
             return
         segment = _segment(len(self._segments), window, reading)
         self._segments.append(segment)
-        self._hints = Hints(self._hints.language, reading.language)
+        self._hints = replace(self._hints, last_heard_language=reading.language)
         self._shown = None
         self._listener(segment)
 
@@ -228,6 +237,15 @@ class Transcription:
         if latest != (self._shown or nothing):
             self._shown = latest
             self._listener(latest)
+
+
+def _rewritten(reading: Reading, vocabulary: Vocabulary) -> Reading:
+    return replace(
+        reading,
+        text=vocabulary.rewrite(reading.text),
+        stable=vocabulary.rewrite_stable(reading.stable),
+        words=vocabulary.rewrite_words(reading.words),
+    )
 
 
 def _segment(index: int, window: Window, reading: Reading) -> Segment:

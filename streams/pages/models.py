@@ -8,16 +8,13 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from streams import runtime
-from streams.api import choices
-from streams.api.errors import ApiError
-from streams.engine.models.catalog import CATALOG, Model, ModelError
+from streams.engine.models.catalog import OFFERED, REMOTE, Model, ModelError
 from streams.engine.slot import State
-from streams.settings import MODEL
+from streams.settings import MODEL, REMOTE_SERVICE
 
 
 async def page(request: Any) -> TemplateResponse:
-    held = runtime.current().engine.held.model
-    rows = [_row(model) for model in dict.fromkeys([*CATALOG, held])]
+    rows = [_row(model) for model in _listed()]
     template = "streams/model_list.html" if request.htmx else "streams/models.html"
     return TemplateResponse(request, template, {"rows": rows})
 
@@ -25,10 +22,9 @@ async def page(request: Any) -> TemplateResponse:
 @require_POST
 async def act(request: HttpRequest, name: str, action: str) -> TemplateResponse:
     server = runtime.current()
-    try:
-        model = choices.find_model(server.engine, name)
-    except ApiError:
-        raise Http404 from None
+    model = next((each for each in _listed() if each.id == name), None)
+    if model is None:
+        raise Http404
     server.downloads.problems.pop(model.name, None)
     try:
         if action == "download":
@@ -45,6 +41,10 @@ async def act(request: HttpRequest, name: str, action: str) -> TemplateResponse:
     return await page(request)
 
 
+def _listed() -> list[Model]:
+    return [*dict.fromkeys([*OFFERED, runtime.current().engine.held.model])]
+
+
 def _row(model: Model) -> dict[str, object]:
     server = runtime.current()
     engine, held = server.engine, server.engine.held
@@ -54,7 +54,8 @@ def _row(model: Model) -> dict[str, object]:
         "model": model,
         "state": state,
         "installed": installed,
-        "removable": installed and state in (None, State.FAILED),
+        "remote": REMOTE_SERVICE.live() if model == REMOTE else None,
+        "removable": installed and model != REMOTE and state in (None, State.FAILED),
         "progress": preparation.progress if preparation else None,
         "cancellable": state is None and model.name in server.downloads.tasks,
         "problem": server.downloads.problems.get(model.name) or (state and held.problem),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from streams.pages import consent, home, level, microphone, models, settings
+from streams.pages import consent, home, level, microphone, models, settings, vocabulary
 
 urlpatterns = [
     path("", home.page, name="home"),
@@ -8,6 +8,8 @@ urlpatterns = [
     path("upload/", home.upload, name="upload"),
     path("models/", models.page, name="models"),
     path("models/<name>/<action>/", models.act, name="model-action"),
+    path("vocabulary/", vocabulary.page, name="vocabulary"),
+    path("vocabulary/<int:term_id>/remove/", vocabulary.remove, name="remove-term"),
     path("settings/", settings.page, name="settings"),
     path("settings/consent/<name>/", consent.page, name="consent"),
 ]

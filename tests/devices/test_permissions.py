@@ -19,7 +19,9 @@ ALLOWED = {
     "/capabilities": EVERYONE,
     "/models": EVERYONE,
     "/v1/capabilities": EVERYONE,
+    "/v1/models": EVERYONE,
     "/v1/audio": {"owner", "audio"},
+    "/v1/audio/transcriptions": {"owner", "audio"},
     "/v1/ws": {"owner", "mic"},
     **{
         f"/v1/sessions{rest}": {"owner", "mic"}

@@ -34,7 +34,7 @@ class Model:
     """A catalog name, or the absolute path of the owner's own folder."""
 
     title: str
-    family: Literal["parakeet", "whisper"]
+    family: Literal["parakeet", "whisper", "remote"]
     languages: tuple[str, ...]
     source: sources.Source | None = None
     disk_bytes: int = 0
@@ -45,6 +45,11 @@ class Model:
         if self.name in HEX_IDS:
             return self.name
         return "custom-" + hashlib.sha256(self.name.encode()).hexdigest()[:16]
+
+    @property
+    def public_name(self) -> str:
+        """For programs, which are not told where the owner's folders are."""
+        return self.name if self in OFFERED else self.id
 
     @property
     def download_bytes(self) -> int:
@@ -110,12 +115,20 @@ CATALOG = (
         "The most accurate Whisper. It is slow without a graphics card.",
     ),
 )
+REMOTE = Model(
+    "remote",
+    "A remote engine",
+    "remote",
+    (*languages.WHISPER, "yue"),
+    summary="Sends your audio to an OpenAI-compatible service that you name.",
+)
+OFFERED = (*CATALOG, REMOTE)
 
 
 def lookup(name: str) -> Model | None:
     """A catalog model by name or id, in any letter case and with `-` or `_`."""
     wanted = re.sub(r"[- ]", "_", name.strip().lower())
-    return next((m for m in CATALOG if wanted in (m.name, m.id.replace("-", "_"))), None)
+    return next((m for m in OFFERED if wanted in (m.name, m.id.replace("-", "_"))), None)
 
 
 def find(name: str) -> Model:
@@ -124,7 +137,7 @@ def find(name: str) -> Model:
         return model
     folder = Path(name).expanduser()
     if not name or not folder.is_dir():
-        names = ", ".join(model.name for model in CATALOG)
+        names = ", ".join(model.name for model in OFFERED)
         raise UnknownModel(f"There is no model {name!r}. Use {names} or a model's folder.")
     for file in WHISPER_FOLDER_FILES:
         if not (folder / file).is_file():

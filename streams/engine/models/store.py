@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from streams.engine.models.catalog import Model, ModelError
+from streams.engine.models.catalog import REMOTE, Model, ModelError
 
 RECEIPT = "hexsite-model.json"
 # Raise it when a built model's files change in a way that older ones can't serve.
@@ -31,6 +31,8 @@ class ModelStore:
         return self.root / f".{model.id}.lock"
 
     def installed(self, model: Model) -> bool:
+        if model == REMOTE:
+            return True
         try:
             receipt = json.loads(self._receipt(model).read_bytes())
             sizes = {name: (self.folder(model) / name).stat().st_size for name in receipt["files"]}
@@ -51,6 +53,8 @@ class ModelStore:
         built.rename(self.folder(model))
 
     def remove(self, model: Model) -> None:
+        if model == REMOTE:
+            raise ModelError("A remote engine has no files here to remove.")
         if not self.root.is_dir():
             return
         try:

@@ -1,7 +1,8 @@
-"""Greedy search over the token-and-duration transducer."""
+"""Steps through the token-and-duration transducer."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from streams.engine.recognizer import Abort
 MOST_TOKENS_A_FRAME = 10
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     id: int
     frame: int
     frames: int
@@ -30,30 +30,55 @@ class Search:
     memory: Samples
 
 
+class Options(NamedTuple):
+    """What may come next. `scores` are logits, by token."""
+
+    scores: Samples
+    best: int
+    skip: int
+
+
 class Decoder:
     def __init__(self, folder: Path) -> None:
         # Each call is too small to share between threads.
         self._predictor = open_session(folder / "predictor.onnx", 1)
         self._joint = open_session(folder / "joint.onnx", 1)
-        self.start = Search(0, (), *self._predict(BLANK, np.zeros((4, DECODER_WIDTH), np.float32)))
+        self.start = Search(0, (), *self.predict(BLANK, np.zeros((4, DECODER_WIDTH), np.float32)))
 
-    def resume(self, search: Search, frames: Samples, first: int, abort: Abort) -> Search:
-        """Continues to the end of `frames`, which begin at the window's frame `first`."""
-        in_this_frame = 0
-        while search.frame < first + len(frames):
-            abort.check()
-            feed = {"frame": frames[None, search.frame - first], "prediction": search.prediction}
-            logits = self._joint.run(None, feed)[0][0]
-            token, skip = int(logits[: BLANK + 1].argmax()), int(logits[BLANK + 1 :].argmax())
-            if token != BLANK:
-                tokens = (*search.tokens, Token(token, search.frame, max(skip, 1)))
-                search = Search(search.frame, tokens, *self._predict(token, search.memory))
-                in_this_frame += 1
-            if skip or token == BLANK or in_this_frame == MOST_TOKENS_A_FRAME:
-                search, in_this_frame = replace(search, frame=search.frame + max(skip, 1)), 0
-        return search
-
-    def _predict(self, token: int, memory: Samples) -> tuple[Samples, Samples]:
+    def predict(self, token: int, memory: Samples) -> tuple[Samples, Samples]:
         feed = {"token": np.array([token], np.int64), "memory": memory}
         prediction, new_memory = self._predictor.run(None, feed)
         return prediction, new_memory
+
+    def weigh(self, frame: Samples, prediction: Samples) -> Options:
+        logits = self._joint.run(None, {"frame": frame[None], "prediction": prediction})[0][0]
+        scores, skips = logits[: BLANK + 1], logits[BLANK + 1 :]
+        return Options(scores, int(scores.argmax()), int(skips.argmax()))
+
+
+class Lattice:
+    """The paths through frames that begin at the window's frame `first`. No step is run twice."""
+
+    def __init__(self, decoder: Decoder, frames: Samples, first: int, abort: Abort) -> None:
+        self.end = first + len(frames)
+        self._decoder, self._frames, self._first, self._abort = decoder, frames, first, abort
+        self._options: dict[tuple[int, tuple[Token, ...]], Options] = {}
+        self._predictions: dict[tuple[Token, ...], tuple[Samples, Samples]] = {}
+
+    def options(self, search: Search) -> Options:
+        if (key := (search.frame, search.tokens)) not in self._options:
+            self._abort.check()
+            frame = self._frames[search.frame - self._first]
+            self._options[key] = self._decoder.weigh(frame, search.prediction)
+        return self._options[key]
+
+    def step(self, search: Search, token: int) -> Search:
+        skip = self.options(search).skip
+        if token == BLANK:
+            return replace(search, frame=search.frame + max(skip, 1))
+        tokens = (*search.tokens, Token(token, search.frame, max(skip, 1)))
+        if tokens not in self._predictions:
+            self._predictions[tokens] = self._decoder.predict(token, search.memory)
+        crowded = sum(t.frame == search.frame for t in tokens[-MOST_TOKENS_A_FRAME:])
+        skip = max(skip, crowded == MOST_TOKENS_A_FRAME)
+        return Search(search.frame + skip, tokens, *self._predictions[tokens])

@@ -1,9 +1,12 @@
 """Parakeet, read in steps whose cost does not grow with the window."""
 
+import re
+from functools import lru_cache, partial
 from pathlib import Path
 
 from streams.audio.pcm import Samples, from_seconds
-from streams.engine.parakeet.decoder import Decoder
+from streams.engine.parakeet.boosting import Booster
+from streams.engine.parakeet.decoder import Decoder, Lattice, Search
 from streams.engine.parakeet.encoder import EMPTY, Encoder
 from streams.engine.parakeet.features import Features
 from streams.engine.parakeet.shape import SAMPLES_PER_FRAME
@@ -28,14 +31,19 @@ class Parakeet:
         self.encoder = Encoder(folder)
         self.decoder = Decoder(folder)
         self.speller = Speller(folder)
+        self._booster = lru_cache(maxsize=2)(partial(Booster, self.speller.pieces))
 
     def reader(self, hints: Hints) -> "ParakeetReader":
-        return ParakeetReader(self)
+        # It takes no prompt, but can listen for the names in one.
+        names = [word for word in re.findall(r"\w{4,}", hints.prompt) if word != word.lower()]
+        terms = (*hints.terms, *names)
+        return ParakeetReader(self, self._booster(terms) if terms else None)
 
 
 class ParakeetReader:
-    def __init__(self, model: Parakeet) -> None:
+    def __init__(self, model: Parakeet, booster: Booster | None) -> None:
         self._model = model
+        self._booster = booster
         self._features = Features()
         self._cache = EMPTY
         self._length = 0
@@ -47,8 +55,9 @@ class ParakeetReader:
         settle = max(edge // SAMPLES_PER_FRAME - first, 0)
         mels = self._features.normalized(audio)
         frames, cache = model.encoder.run(mels, self._cache, settle, abort)
-        settled = model.decoder.resume(self._settled, frames[:settle], first, abort)
-        whole = model.decoder.resume(settled, frames, first, abort)
+        lattice = Lattice(model.decoder, frames, first, abort)
+        settled = self._search(lattice, self._settled, first + settle)
+        whole = self._search(lattice, settled, lattice.end)
         # Only now, so that an abort leaves everything as it was.
         self._cache, self._settled, self._length = cache, settled, len(audio)
         words = model.speller.words(whole.tokens)
@@ -60,6 +69,13 @@ class ParakeetReader:
             tuple(words),
             reused=first * SAMPLES_PER_FRAME,
         )
+
+    def _search(self, lattice: Lattice, search: Search, end: int) -> Search:
+        """Greedy, but for the owner's terms."""
+        while search.frame < end:
+            after_term = self._booster and self._booster.find_term(lattice, search)
+            search = after_term or lattice.step(search, lattice.options(search).best)
+        return search
 
     def _settled_edge(self, length: int) -> int:
         step = length - self._length

@@ -17,14 +17,14 @@ CONTROL_TOKEN = re.compile(r"<.+>")
 class Speller:
     def __init__(self, folder: Path) -> None:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._pieces = [
+        self.pieces = [
             CONTROL_TOKEN.sub("", tokenizer.id_to_token(id) or "") for id in range(BLANK)
         ]
 
     def words(self, tokens: Iterable[Token]) -> list[Word]:
         words: list[Word] = []
         for token in tokens:
-            piece = self._pieces[token.id]
+            piece = self.pieces[token.id]
             start, end = token.frame * FRAME_MS, (token.frame + token.frames) * FRAME_MS
             if piece.startswith(WORD_START) or not words:
                 words.append(Word(piece.removeprefix(WORD_START), start, end))

@@ -1,6 +1,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import ctranslate2
@@ -24,6 +25,8 @@ SPARE_TOKENS = 12
 LOOPING_COMPRESSION = 2.4
 SURE_OF_LANGUAGE = 0.8
 PEAK = 0.5
+# For the terms and for a prompt, each. Both come out of the 448 that the text needs half of.
+MOST_HINT_TOKENS = 100
 # Whisper drifts between the two Chinese scripts. A prompt mostly stops it, and OpenCC the rest.
 SCRIPT_CONVERSIONS = {"zh": "t2s", languages.TRADITIONAL_CHINESE: "s2t"}
 SCRIPT_PROMPTS = {
@@ -87,8 +90,7 @@ class WhisperReader:
             "transcribe",
             languages.spoken(language),
         )
-        script = tokenizer.encode(SCRIPT_PROMPTS[language]) if language in SCRIPT_PROMPTS else []
-        prompt = self.model.get_prompt(tokenizer, script, without_timestamps=True)
+        prompt = self._prompt(tokenizer, language)
         most_tokens = SPARE_TOKENS + math.ceil(TOKENS_PER_SECOND * len(audio) / SAMPLE_RATE)
         # CTranslate2 lets the text have half of `max_length`.
         max_length = min(2 * max(most_tokens, len(prompt)), self.model.max_length)
@@ -105,6 +107,19 @@ class WhisperReader:
         if language in SCRIPT_CONVERSIONS:
             text = _converter(language).convert(text)
         return Reading(text, language=language), looped
+
+    def _prompt(self, tokenizer: Tokenizer, language: str) -> list[int]:
+        lead = f" {self.hints.prompt}" * bool(self.hints.prompt) + SCRIPT_PROMPTS.get(language, "")
+        terms = list(self.hints.terms[:MOST_HINT_TOKENS])
+        sizes = accumulate(len(tokenizer.encode(f" {term},")) for term in terms)
+        fitting = terms[: sum(size <= MOST_HINT_TOKENS for size in sizes)]
+        prompt: list[int] = self.model.get_prompt(
+            tokenizer,
+            tokenizer.encode(lead)[-MOST_HINT_TOKENS:],
+            without_timestamps=True,
+            hotwords=", ".join(fitting) + "." if fitting else None,
+        )
+        return prompt
 
     def _features(self, audio: Samples, context: int) -> Samples:
         padded = np.zeros(context - context % 320, np.float32)

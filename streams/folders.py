@@ -20,6 +20,10 @@ def models() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else data() / "hexsite-models"
 
 
+def discovery_file() -> Path:
+    return data() / "local-api.json"
+
+
 def make_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if folder.stat().st_mode & 0o077:

@@ -1,0 +1,60 @@
+"""What the owner's vocabulary gains on rare words, and what it costs."""
+
+import time
+from collections import Counter
+
+from benchmarks import corpus, report
+
+ROUNDS = 3
+
+
+def run(bench):
+    file, rows = bench.folder / "vocabulary.txt", []
+    listed = {corpus.normalize(line) for line in file.read_text().splitlines()}
+    for model in ("parakeet_v3", "whisper_base"):
+        with bench.server(model) as plain, bench.server(model) as taught:
+            taught("vocabulary", "import", file)
+            results = in_turn(bench.clips, (plain, taught), ROUNDS if model == "parakeet_v3" else 1)
+        scores = [score(bench.clips, texts, listed) for texts, _ in results]
+        for name, (rare, errors, decoys), (_, seconds) in zip(
+            ("without", "with"), scores, results, strict=True
+        ):
+            speed = f"{sum(clip.seconds for clip in bench.clips) / seconds:.1f}×"
+            rows.append((f"{model}, {name}", rare, errors, ", ".join(decoys) or "none", speed))
+        if model == "parakeet_v3":
+            (before, after), targets = scores, bench.targets
+            targets.at_most("Rare words wrong, with over without", after[0] / before[0], 0.75)
+            targets.at_most("All errors, with", after[1], before[1])
+            targets.at_most("Speed lost", 100 * (1 - results[0][1] / results[1][1]), 10, "%")
+    rare_count = sum(len(rare_places(clip)) for clip in bench.clips)
+    headings = f"Rare words wrong, of {rare_count}", "All errors", "Terms wrongly written", "Speed"
+    report.table(("", *headings), rows)
+
+
+def in_turn(clips, servers, rounds):
+    """Each server's texts, and the sum of its best time on each clip."""
+    texts, best = {server: [] for server in servers}, Counter()
+    for clip in clips:
+        times = {server: [] for server in servers}
+        for turn in range(rounds):
+            for server in servers:
+                began = time.perf_counter()
+                reply = server.post("/transcriptions", clip.path.read_bytes())
+                times[server].append(time.perf_counter() - began)
+                texts[server] += [reply.json["transcript"]] * (turn == 0)
+        best.update({server: min(times[server]) for server in servers})
+    return [(texts[server], best[server]) for server in servers]
+
+
+def rare_places(clip):
+    rare = corpus.normalize(clip.rare_words).split()
+    return {place for place, word in enumerate(corpus.normalize(clip.text).split()) if word in rare}
+
+
+def score(clips, texts, listed):
+    found, rare, decoys = corpus.compare(clips, texts), 0, []
+    for clip, chunks, heard in zip(clips, found.alignments, found.hypotheses, strict=True):
+        for chunk in (chunk for chunk in chunks if chunk.type != "equal"):
+            rare += len(rare_places(clip) & set(range(chunk.ref_start_idx, chunk.ref_end_idx)))
+            decoys += [w for w in heard[chunk.hyp_start_idx : chunk.hyp_end_idx] if w in listed]
+    return rare, found.substitutions + found.deletions + found.insertions, decoys

@@ -1,0 +1,1 @@
+"""Clients of `/v1/audio` that talk to hardware. Nothing here imports Django."""

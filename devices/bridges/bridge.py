@@ -1,0 +1,121 @@
+"""Carries a continuous source to Hexsite, through whatever drops or refuses on the way."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from devices.bridges.backlog import Backlog
+from devices.bridges.client import Client, Result
+from devices.bridges.errors import HexError
+from devices.bridges.utterances import PAUSE_SECONDS, Cutter, Utterance
+from streams.audio.pcm import Samples
+
+IDLE_LOOK_SECONDS = 1
+# The seconds to wait before another try, for the refusals that pass.
+RETRIES = {
+    "busy": 0.3,
+    "unreachable": 1,
+    "unavailable": 1,
+    "idle_timeout": 1,
+    "timeout": 1,
+    "rate_limited": 20,
+}
+# These cost the one utterance. Any other refusal, such as a revoked token, ends the bridge.
+LOSSES = ("no_result", "cancelled", "local_only", "consent_required")
+# By then the owner is in another window, or another thought.
+TOO_LATE_TO_TYPE_SECONDS = 30
+
+
+@dataclass
+class Bridge:
+    client: Client
+    on_result: Callable[[Result], object]
+    say: Callable[[str], object]
+    """Hears of trouble, in words for the owner."""
+
+    insert: bool = False
+    pause_seconds: float = PAUSE_SECONDS
+    """The quiet that ends an utterance."""
+
+    gap_seconds: float = 1
+    """So does this long without any audio."""
+
+    patience_seconds: float = 60
+    """How long Hexsite may be away after the source has ended."""
+
+    _trouble: str = field(default="", init=False)
+    _stopped: threading.Event = field(default_factory=threading.Event, init=False)
+
+    def run(self, source: Iterable[Samples]) -> None:
+        """Takes 16 kHz mono samples, and returns when the last have their text."""
+        backlog = Backlog(Cutter(self.pause_seconds), self.gap_seconds, self.say)
+        threading.Thread(target=backlog.fill, args=[source], name="source", daemon=True).start()
+        utterance = None
+        try:
+            self._stay_connected()
+            while not self._stopped.is_set() and (not backlog.ended or backlog.seconds):
+                if utterance := backlog.take(IDLE_LOOK_SECONDS):
+                    self._deliver(utterance, backlog)
+                    utterance = None
+                else:
+                    self._stay_connected()
+        finally:
+            backlog.end()
+            if left := backlog.seconds + (utterance.seconds if utterance else 0):
+                self.say(f"Dropped {left:.0f} s of speech that had no text yet.")
+        if backlog.failure:
+            raise backlog.failure
+
+    def stop(self) -> None:
+        """From another thread."""
+        self._stopped.set()
+
+    def _stay_connected(self) -> None:
+        try:
+            self.client.keep_connected()
+        except HexError as error:
+            self._put_up_with(error)
+        else:
+            self._recover()
+
+    def _deliver(self, utterance: Utterance, backlog: Backlog) -> None:
+        may_type, last_hope = self.insert, time.monotonic()
+        while not self._stopped.is_set():
+            fresh = time.monotonic() - utterance.last_grown < TOO_LATE_TO_TYPE_SECONDS
+            try:
+                self.client.start(insert=may_type and fresh)
+                for piece in backlog.follow(utterance):
+                    self.client.send(piece)
+                # If the answer is lost, the text may have been typed all the same.
+                may_type = False
+                result = self.client.end()
+            except HexError as error:
+                if error.code == "no_target":
+                    may_type = False
+                    continue
+                if error.code in LOSSES:
+                    self.say(f"No text for {utterance.seconds:.0f} s of sound. {error}")
+                    return
+                if error.code in ("busy", "rate_limited") or not backlog.ended:
+                    last_hope = time.monotonic()
+                if time.monotonic() - last_hope > self.patience_seconds:
+                    raise
+                self._put_up_with(error)
+                self._stopped.wait(RETRIES[error.code])
+            else:
+                self._recover()
+                self.on_result(result)
+                return
+
+    def _put_up_with(self, error: HexError) -> None:
+        if error.code not in RETRIES:
+            raise error
+        if error.code != self._trouble:
+            self._trouble = error.code
+            self.say(f"{error} Holding the audio and trying again.")
+
+    def _recover(self) -> None:
+        if self._trouble == "unreachable":
+            self.say("Connected.")
+        self._trouble = ""

@@ -1,0 +1,189 @@
+"""A Wyoming speech-to-text service. Wyoming has no authentication, so it never types."""
+
+import asyncio
+import queue
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from wyoming.asr import Transcript
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.info import AsrModel, AsrProgram, Attribution, Describe, Info
+from wyoming.ping import Ping, Pong
+
+from devices.bridges.bridge import RETRIES, Bridge
+from devices.bridges.client import Client
+from devices.bridges.errors import HexError
+from devices.bridges.raw import Converter, Layout
+from devices.bridges.target import Target
+from streams.audio import pcm
+from streams.engine import text
+from streams.errors import OwnerError
+
+Say = Callable[[str], object]
+
+DESCRIBE_SECONDS = 0.6
+WATCH_SECONDS = 2
+MOST_CONNECTIONS = 16
+QUIET_CONNECTION_SECONDS = 300
+LARGEST_EVENT = 4 * 1024 * 1024
+LONGEST_REQUEST = pcm.from_seconds(600)
+FORMATS = {1: "u8", 2: "s16le", 3: "s24le", 4: "s32le"}
+
+
+class Request:
+    """One utterance from Home Assistant, passed on as it comes."""
+
+    def __init__(self, target: Target, say: Say, threads: ThreadPoolExecutor) -> None:
+        self._say, self._texts = say, list[str]()
+        self._audio: queue.SimpleQueue[pcm.Samples | None] = queue.SimpleQueue()
+        self._converter, self._room = Converter(Layout()), LONGEST_REQUEST
+        # The caller says where the speech ends, so only long quiet divides it.
+        self._bridge = Bridge(
+            Client(target),
+            lambda result: self._texts.append(result.text),
+            say,
+            pause_seconds=3,
+            gap_seconds=5,
+            patience_seconds=10,
+        )
+        self._done = asyncio.wrap_future(threads.submit(self._run))
+
+    def add(self, chunk: AudioChunk) -> None:
+        try:
+            layout = Layout(chunk.rate, chunk.channels, FORMATS.get(chunk.width, ""))
+        except OwnerError as error:
+            self._refuse(str(error))
+            return
+        if layout != self._converter.layout:
+            self._converter = Converter(layout)
+        for samples in self._converter.push(chunk.audio):
+            if len(samples) > self._room:
+                self._refuse("A request may last ten minutes.")
+                return
+            self._room -= len(samples)
+            self._audio.put(samples)
+
+    async def text(self) -> str:
+        self._audio.put(None)
+        await self._done
+        return text.join(self._texts)
+
+    def cancel(self) -> None:
+        self._bridge.stop()
+        self._audio.put(None)
+
+    def _refuse(self, reason: str) -> None:
+        if self._room >= 0:
+            self._say(f"Dropped the rest of a request's audio. {reason}")
+        self._room = -1
+
+    def _source(self) -> Iterator[pcm.Samples]:
+        while (samples := self._audio.get()) is not None:
+            yield samples
+
+    def _run(self) -> None:
+        try:
+            with self._bridge.client:
+                self._bridge.run(self._source())
+        except OwnerError as error:
+            self._say(str(error))
+
+
+class BoundedReader:
+    """The wyoming package would read as much as an event claims to hold."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self._reader, self.readline = reader, reader.readline
+
+    async def readexactly(self, count: int) -> bytes:
+        if count > LARGEST_EVENT:
+            raise ValueError("The event is too large.")
+        return await self._reader.readexactly(count)
+
+
+class Service:
+    def __init__(self, target: Target, say: Say) -> None:
+        self._client, self._say = Client(target), say
+        self._capabilities: Any = None
+        self._connections = 0
+        self._threads = ThreadPoolExecutor(MOST_CONNECTIONS)
+
+    async def run(self, host: str, port: int) -> None:
+        """Lasts until the token is refused."""
+        with self._client:
+            await self._look_at_hexsite()
+            server = await asyncio.start_server(self._serve, host, port)
+            self._say(f"Listening on tcp://{host}:{server.sockets[0].getsockname()[1]}")
+            try:
+                while True:
+                    await asyncio.sleep(WATCH_SECONDS)
+                    await self._look_at_hexsite()
+            finally:
+                server.close()
+
+    async def _look_at_hexsite(self) -> None:
+        try:
+            await asyncio.to_thread(self._client.keep_connected)
+            if self._capabilities is None:
+                self._capabilities = await asyncio.to_thread(self._client.capabilities)
+        except HexError as error:
+            if error.code not in RETRIES:
+                raise
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._connections += 1
+        try:
+            # What the package raises for a caller that leaves, or does not speak Wyoming.
+            with suppress(OSError, EOFError, ValueError, LookupError, TypeError, AttributeError):
+                if self._connections <= MOST_CONNECTIONS:
+                    await self._converse(
+                        BoundedReader(reader), partial(async_write_event, writer=writer)
+                    )
+        finally:
+            self._connections -= 1
+            writer.close()
+
+    async def _converse(self, reader: Any, send: Callable[[Event], Any]) -> None:
+        request = None
+        try:
+            while event := await asyncio.wait_for(
+                async_read_event(reader), QUIET_CONNECTION_SECONDS
+            ):
+                if Describe.is_type(event.type):
+                    await send(await self._describe())
+                elif Ping.is_type(event.type):
+                    await send(Pong(Ping.from_event(event).text).event())
+                elif AudioChunk.is_type(event.type):
+                    request = request or Request(self._client.target, self._say, self._threads)
+                    request.add(AudioChunk.from_event(event))
+                elif AudioStart.is_type(event.type) and request:
+                    request.cancel()
+                    request = None
+                elif AudioStop.is_type(event.type):
+                    await send(Transcript(await request.text() if request else "").event())
+                    request = None
+        finally:
+            if request:
+                request.cancel()
+
+    async def _describe(self) -> Event:
+        """With the model that Hexsite has now or, if it is slow to say, had last."""
+        with suppress(HexError, TimeoutError):
+            asking = asyncio.to_thread(self._client.capabilities)
+            self._capabilities = await asyncio.wait_for(asking, DESCRIBE_SECONDS)
+        common: dict[str, Any] = {
+            "attribution": Attribution("Hexsite", ""),
+            "installed": True,
+            "version": version("hexsite"),
+        }
+        models = []
+        if known := self._capabilities:
+            names = {"name": known["engine"]["id"], "description": known["engine"]["title"]}
+            models.append(AsrModel(**names, **common, languages=known["languages"]))
+        program = AsrProgram(name="hexsite", description="Hexsite", **common, models=models)
+        return Info(asr=[program]).event()

@@ -1,0 +1,58 @@
+"""A finished transcription in each `response_format`."""
+
+from django.conf.locale import LANG_INFO
+from django.http import HttpResponse
+
+from streams import subtitles
+from streams.api.replies import Json, json_reply
+from streams.engine import languages
+from streams.engine.events import Final, Segment
+
+FORMATS = ("json", "text", "srt", "vtt", "verbose_json")
+# Whisper's diagnostics, which no engine here gives. Typed clients insist on the fields.
+NO_DIAGNOSTICS = {
+    "seek": 0,
+    "tokens": [],
+    "temperature": 0.0,
+    "avg_logprob": 0.0,
+    "compression_ratio": 1.0,
+    "no_speech_prob": 0.0,
+}
+
+
+def reply(final: Final, response_format: str, language: str, *, words: bool) -> HttpResponse:
+    if response_format == "json":
+        return json_reply({"text": final.text})
+    if response_format == "verbose_json":
+        return json_reply(_verbose(final, language, words))
+    if response_format == "text":
+        text = f"{final.text}\n"
+    else:
+        text = subtitles.WRITERS[response_format](subtitles.cues(final.segments))
+    return HttpResponse(text, content_type="text/plain; charset=utf-8")
+
+
+def _verbose(final: Final, language: str, words: bool) -> Json:
+    timed_words = [
+        {"word": word.text, "start": word.start_ms / 1000, "end": word.end_ms / 1000}
+        for segment in final.segments
+        for word in segment.words
+    ]
+    return {
+        "task": "transcribe",
+        "language": _name_of(languages.spoken(final.language or language)),
+        "duration": final.duration_ms / 1000,
+        "text": final.text,
+        "segments": [_segment(segment) for segment in final.segments],
+        **({"words": timed_words} if words else {}),
+    }
+
+
+def _segment(segment: Segment) -> Json:
+    times = {"start": segment.start_ms / 1000, "end": segment.end_ms / 1000}
+    return {"id": segment.index, **times, "text": segment.text, **NO_DIAGNOSTICS}
+
+
+def _name_of(code: str) -> str:
+    others = {"zh": "chinese", languages.AUTO: "unknown"}
+    return others.get(code) or str(LANG_INFO.get(code, {}).get("name", code)).lower()

@@ -1,0 +1,110 @@
+import asyncio
+import io
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import IO, cast
+
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http.multipartparser import MultiPartParserError
+
+from devices import dialects
+from devices.openai import formats
+from devices.routes import LARGEST_OPENAI_FILE
+from streams import runtime
+from streams.api import choices
+from streams.api.asgi import caller_of
+from streams.api.errors import ApiError
+from streams.api.replies import Json, event_reply, json_reply
+from streams.api.transcriptions import final_of, follow_file
+from streams.engine import text
+from streams.engine.clips import Position
+from streams.engine.engine import Engine
+from streams.engine.events import Final, Segment
+from streams.engine.models.catalog import CATALOG, Model
+
+HELD_MODEL = "whisper-1"
+# As at OpenAI, only the end of a long prompt counts.
+LONGEST_PROMPT = 1000
+
+
+async def models(request: HttpRequest) -> HttpResponse:
+    engine = runtime.current().engine
+    usable = [engine.held.model, *filter(engine.store.installed, CATALOG)]
+    names = dict.fromkeys([*(model.public_name for model in usable), HELD_MODEL])
+    data = [{"id": name, "object": "model", "created": 0, "owned_by": "hexsite"} for name in names]
+    return json_reply({"object": "list", "data": data})
+
+
+async def transcribe(request: ASGIRequest) -> HttpResponseBase:
+    file = await asyncio.to_thread(_uploaded_file, request)
+    engine, form = runtime.current().engine, request.POST
+    [response_format] = _picked(request, "response_format", formats.FORMATS)[-1:] or ["json"]
+    granularities = _picked(request, "timestamp_granularities", ("segment", "word"))
+    streamed = "true" in _picked(request, "stream", ("true", "false"))
+    model = _model(engine, form.get("model"))
+    language = choices.find_language(engine, model, form.get("language"))
+    prompt = " ".join(form.get("prompt", "").split())[-LONGEST_PROMPT:]
+    events = follow_file(file, caller_of(request).name, model, language, prompt)
+    if streamed:
+        # Waits for the file to open, so that a bad one still gets its status.
+        return event_reply(_deltas(await anext(events), events))
+    words = "word" in granularities
+    return formats.reply(await final_of(events), response_format, language, words=words)
+
+
+def _uploaded_file(request: ASGIRequest) -> IO[bytes]:
+    # Django takes a chunked body, which states no length, for an empty one.
+    body = cast(IO[bytes], request._stream)
+    request.META["CONTENT_LENGTH"] = body.seek(0, io.SEEK_END)
+    body.seek(0)
+    try:
+        upload = request.FILES.get("file")
+    except MultiPartParserError:
+        upload = None
+    if upload is None or upload.file is None:
+        raise _bad_field("file", "Send multipart/form-data, with the audio in the field `file`.")
+    if (upload.size or 0) > LARGEST_OPENAI_FILE:
+        raise ApiError(413, "payload_too_large", "A file may have 25 MB at most.", param="file")
+    return upload.file
+
+
+def _picked(request: HttpRequest, field: str, allowed: tuple[str, ...]) -> list[str]:
+    typed = [*request.POST.getlist(field), *request.POST.getlist(f"{field}[]")]
+    values = [value.strip().lower() for value in typed if value.strip()]
+    if set(values) - set(allowed):
+        raise _bad_field(field, f"{field} must be one of {', '.join(allowed)}.")
+    return values
+
+
+def _bad_field(field: str, message: str) -> ApiError:
+    return ApiError(400, "bad_request", message, param=field)
+
+
+def _model(engine: Engine, name: str | None) -> Model:
+    model = engine.held.model
+    with suppress(ApiError):
+        model = choices.find_model(engine, name)
+    if model == engine.held.model:
+        choices.require_ready(engine)
+    elif not engine.store.installed(model):
+        message = f"{model.title} is not installed. Ask for {HELD_MODEL} to get the one in use."
+        raise ApiError(404, "model_not_found", message, param="model")
+    return model
+
+
+async def _deltas(
+    event: Position | Segment | Final, events: AsyncGenerator[Position | Segment | Final]
+) -> AsyncGenerator[Json]:
+    previous = ""
+    try:
+        async with aclosing(events):
+            while not isinstance(event, Final):
+                if isinstance(event, Segment):
+                    delta = text.join([previous, event.text]).removeprefix(previous)
+                    yield {"type": "transcript.text.delta", "delta": delta}
+                    previous = event.text
+                event = await anext(events)
+        yield {"type": "transcript.text.done", "text": event.text}
+    except ApiError as error:
+        yield {"type": "error", "error": dialects.in_openai(error)[1]}

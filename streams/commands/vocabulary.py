@@ -1,0 +1,54 @@
+import json
+from typing import IO
+
+import click
+from django.db import transaction
+
+from streams import terms
+from streams.models import Term
+
+entries_argument = click.argument("entries", metavar="ENTRY...", nargs=-1, required=True)
+
+
+@click.group()
+def vocabulary() -> None:
+    """Teach it your names and jargon."""
+
+
+@vocabulary.command()
+@entries_argument
+def add(entries: tuple[str, ...]) -> None:
+    """Add terms, or replacements such as "cube control -> kubectl"."""
+    parsed = [terms.parse(entry) for entry in entries]
+    terms.add(parsed)
+    for term in parsed:
+        click.echo(f"Added {term}")
+
+
+@vocabulary.command()
+@entries_argument
+def remove(entries: tuple[str, ...]) -> None:
+    """Remove terms, or replacements by what is heard."""
+    with transaction.atomic():
+        for entry in entries:
+            terms.remove(entry)
+
+
+@vocabulary.command("list")
+@click.option("--json", "as_json", is_flag=True)
+def list_terms(as_json: bool) -> None:
+    """Print the entries, oldest first, in the form that `import` reads."""
+    found = Term.objects.reverse()
+    if as_json:
+        click.echo(json.dumps([*found.values("written", "heard")], ensure_ascii=False))
+        return
+    for term in found:
+        click.echo(term)
+
+
+@vocabulary.command("import")
+@click.argument("file", type=click.File("rb"))
+def import_file(file: IO[bytes]) -> None:
+    """Add the entries of a UTF-8 text file, one a line. FILE may be - for standard input."""
+    parsed = terms.parse_file(file.read(terms.LARGEST_FILE + 1))
+    click.echo(f"Added {terms.add(parsed)}. The vocabulary now has {Term.objects.count()}.")
