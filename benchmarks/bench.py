@@ -20,6 +20,7 @@ class Bench:
     folder: Path
     clips: list
     chart: Path | None = None
+    minutes: float = 20
     targets: Targets = field(default_factory=Targets)
 
     @cached_property

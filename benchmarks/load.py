@@ -81,11 +81,7 @@ def push_times(bench, server):
 
 def capacity(bench, server):
     # Past what the setting accepts, to find the model's own limit.
-    with closing(sqlite3.connect(server.data / "hexsite.sqlite3")) as database, database:
-        row = "'streams.max_live', '64', '2000-01-01 00:00:00'"
-        database.execute(
-            f"REPLACE INTO streams_storedsetting (key, value, changed_at) VALUES ({row})"
-        )
+    server.store("streams.max_live", max(SESSIONS))
     clips = bench.clips[
         : 1 + int(np.searchsorted(np.cumsum([c.seconds for c in bench.clips]), SESSION_SECONDS))
     ]

@@ -23,6 +23,10 @@ def table(headings, rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
+def _figure(value, unit):
+    return f"{value:,.0f}{unit}" if value >= 100 else f"{value:.3g}{unit}"
+
+
 class Targets:
     """Collects measured values beside their targets."""
 
@@ -30,10 +34,10 @@ class Targets:
         self.rows = []
 
     def at_most(self, measure, value, limit, unit=""):
-        self._add(measure, f"{value:.3g}{unit}", f"≤ {limit:.3g}{unit}", value <= limit)
+        self._add(measure, _figure(value, unit), f"≤ {_figure(limit, unit)}", value <= limit)
 
     def at_least(self, measure, value, limit, unit=""):
-        self._add(measure, f"{value:.3g}{unit}", f"≥ {limit:.3g}{unit}", value >= limit)
+        self._add(measure, _figure(value, unit), f"≥ {_figure(limit, unit)}", value >= limit)
 
     def equals(self, measure, value, wanted):
         self._add(measure, value, wanted, value == wanted)

@@ -29,7 +29,7 @@ site = OwnerSite()
 
 @admin.register(Device, site=site)
 class DeviceAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ("name", *PERMISSIONS, "created_at")
+    list_display = ("name", *PERMISSIONS, "paired", "created_at")
     fieldsets = ((None, {"fields": ["name"]}), ("Permissions", {"fields": PERMISSIONS}))
     actions = None
 

@@ -11,6 +11,7 @@ IN_HEX = {
     "permission_denied": ApiError(403, "permission-denied"),
     "method_not_allowed": ApiError(404, "not_found"),
     "not_found": ApiError(404, "not_found"),
+    "rate_limited": ApiError(429, "too-many-uploads"),
     "forbidden": ApiError(403, "forbidden"),
 }
 # And these come from parts that both protocols share.

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from devices import dialects, routes, runtime
-from devices.routes import SOCKET, Route
+from devices import dialects, runtime
+from devices.routes import ROUTES, SOCKET, Route
 from streams.api.asgi import (
     Application,
     Message,
@@ -23,22 +23,22 @@ UNAUTHORIZED = 401, "unauthorized", "The token is missing, wrong or revoked."
 
 
 class Gate:
+    routes: tuple[Route, ...] = ROUTES
+
     def __init__(self, application: Application) -> None:
         self._application = application
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        candidates, caller = routes.at(scope["path"]), None
+        candidates = [route for route in self.routes if route.pattern.fullmatch(scope["path"])]
+        caller = None
         try:
-            caller = await _identify(scope)
+            caller = await self.identify(scope)
             route = _choose(scope, candidates)
-            if route.needs and route.needs not in caller.permissions:
-                raise ApiError(
-                    403, "permission_denied", f"This needs the {route.needs} permission."
-                )
+            _admit(caller, route)
             if scope["type"] == "http":
                 receive = route.body.guard(scope, receive)
             headers = [pair for pair in scope["headers"] if pair[0] != b"authorization"]
-            inner = {**scope, "headers": headers, "caller": caller}
+            inner = {**scope, "headers": headers, "caller": caller, "address": self.address_of(scope)}
             if route.lasting:
                 await self._visit(route, inner, receive, send)
             else:
@@ -49,6 +49,14 @@ class Gate:
             who = caller.name if caller else "(no valid token)"
             runtime.current().activity.note_refusal(who, logged, error.code)
             await respond(scope, send, dialects.refusal(scope["path"], error))
+
+    async def identify(self, scope: Scope) -> Caller:
+        if not is_from_a_program(scope):
+            raise ApiError(403, "forbidden", "Web pages and other host names may not use this API.")
+        return await holder_of_token(scope)
+
+    def address_of(self, scope: Scope) -> str | None:
+        return None
 
     async def _visit(self, route: Route, scope: Scope, receive: Receive, send: Send) -> None:
         """Serves a lasting request in a task of its own, which the owner can cut off."""
@@ -64,7 +72,7 @@ class Gate:
 
         serving = asyncio.create_task(serve())
         presence, caller = access.speech.presence, scope["caller"]
-        visit = presence.begin(caller, route.path, serving.cancel, route.needs, outcome="connected")
+        visit = presence.begin(caller, route.path, serving.cancel, route.needs, outcome="connected", address=scope["address"])
         try:
             await asyncio.wait([serving])
         finally:
@@ -81,9 +89,7 @@ class Gate:
             await send({"type": "http.response.body", "body": b""})
 
 
-async def _identify(scope: Scope) -> Caller:
-    if not is_from_a_program(scope):
-        raise ApiError(403, "forbidden", "Web pages and other host names may not use this API.")
+async def holder_of_token(scope: Scope) -> Caller:
     access = runtime.current()
     await access.speech.database.catch_up()
     scheme, _, token = (header(scope, "Authorization") or "").partition(" ")
@@ -91,6 +97,16 @@ async def _identify(scope: Scope) -> Caller:
     if caller is None:
         raise ApiError(*UNAUTHORIZED)
     return caller
+
+
+def _admit(caller: Caller, route: Route) -> None:
+    if route.needs and route.needs not in caller.permissions:
+        raise ApiError(403, "permission_denied", f"This needs the {route.needs} permission.")
+    if route.most_at_once:
+        visits = runtime.current().speech.presence.visits.values()
+        own = [v for v in visits if v.caller.key == caller.key and v.route == route.path]
+        if sum(not visit.inside for visit in own) >= route.most_at_once:
+            raise ApiError(429, "rate_limited", f"A token may have {route.most_at_once} at once.")
 
 
 def _choose(scope: Scope, candidates: list[Route]) -> Route:

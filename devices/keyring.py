@@ -26,7 +26,8 @@ class Keyring:
         token = await sync_to_async(OwnerToken.current)()
         callers = [Caller(digest(token), "Owner token", OWNER_PERMISSIONS)]
         async for device in Device.objects.all():
-            callers.append(Caller(device.token_hash, device.name, frozenset(device.permissions)))
+            permissions = frozenset(device.permissions)
+            callers.append(Caller(device.token_hash, device.name, permissions, device.paired))
         self._callers = {caller.key: caller for caller in callers}
         if token != self.owner_token:
             self.owner_token = token

@@ -65,6 +65,7 @@ class Device(models.Model):
         default=False,
         help_text="It may type its text into the front app, while the typing switch is on.",
     )
+    paired = models.BooleanField("over the network", default=False, editable=False)
     created_at = models.DateTimeField("added", auto_now_add=True)
 
     class Meta:
@@ -91,14 +92,19 @@ class Device(models.Model):
             raise ValidationError(f"There are already {MOST_DEVICES} devices. Revoke one first.")
 
     @classmethod
+    def draft(cls, name: str, permissions: list[str]) -> "Device":
+        """Raises ValidationError if it could not be added now."""
+        device = cls(name=name.strip(), **{each: each in permissions for each in PERMISSIONS})
+        device.full_clean(exclude=["token_hash"])
+        return device
+
+    @classmethod
     @transaction.atomic
-    def add(cls, name: str, permissions: list[str], **fields: Any) -> str:
+    def add(cls, name: str, permissions: list[str], *, paired: bool = False) -> str:
         """Returns the token, which can't be had again."""
-        device = cls(
-            name=name.strip(), **{each: each in permissions for each in PERMISSIONS}, **fields
-        )
+        device = cls.draft(name, permissions)
+        device.paired = paired
         token = device.issue_token()
-        device.full_clean()
         device.save()
         return token
 

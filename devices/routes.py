@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from devices.network.limits import MOST_CONNECTIONS
 from streams.api.bodies import AUDIO_FILE, Body
 
 ANYONE, AUDIO, MIC, OWNER = None, "audio", "mic", "owner"
@@ -14,6 +15,7 @@ SMALL = Body(1024, "request-too-large")
 JSON = Body(1024, "request-too-large", required=True)
 LIVE_AUDIO = Body(262_144, "audio-too-large", required=True)
 V1_JSON = Body(65_536, "payload_too_large", chunks_allowed=True)
+MOST_UPLOADS = 32
 LARGEST_OPENAI_FILE = 25 * 1024 * 1024
 OPENAI_FORM = Body(LARGEST_OPENAI_FILE + 65_536, "payload_too_large", 120, chunks_allowed=True)
 
@@ -27,6 +29,9 @@ class Route:
     lasting: bool = False
     """The owner sees it among the connected programs, and revoking its token ends it."""
 
+    most_at_once: int | None = None
+    """For each token."""
+
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.path.replace("{id}", "[^/]+"))
@@ -37,7 +42,7 @@ ROUTES = (
     Route("GET", "/capabilities", ANYONE),
     Route("GET", "/models", ANYONE),
     Route("POST", "/models/{id}/prepare", OWNER, lasting=True),
-    Route("POST", "/transcriptions", OWNER, AUDIO_FILE, lasting=True),
+    Route("POST", "/transcriptions", OWNER, AUDIO_FILE, lasting=True, most_at_once=MOST_UPLOADS),
     Route("POST", "/streams", OWNER, JSON),
     Route("POST", "/streams/{id}/audio", OWNER, LIVE_AUDIO),
     Route("GET", "/streams/{id}/events", OWNER, lasting=True),
@@ -55,14 +60,16 @@ ROUTES = (
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
     Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
     Route("GET", "/v1/models", ANYONE, V1_JSON),
-    Route("POST", "/v1/audio/transcriptions", AUDIO, OPENAI_FORM, lasting=True),
+    Route("POST", "/v1/audio/transcriptions", AUDIO, OPENAI_FORM, lasting=True, most_at_once=MOST_UPLOADS),
     Route("POST", "/v1/sessions", MIC, V1_JSON),
     Route("GET", "/v1/sessions/{id}", MIC, V1_JSON),
     Route("POST", "/v1/sessions/{id}/stop", MIC, V1_JSON),
     Route("POST", "/v1/sessions/{id}/cancel", MIC, V1_JSON),
     Route(SOCKET, "/v1/ws", MIC, V1_JSON, lasting=True),
 )
-
-
-def at(path: str) -> list[Route]:
-    return [route for route in ROUTES if route.pattern.fullmatch(path)]
+PAIR = Route("POST", "/v1/pair", ANYONE, Body(1024, "payload_too_large", chunks_allowed=True))
+NETWORK_ROUTES = (
+    PAIR,
+    Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
+    Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True, most_at_once=MOST_CONNECTIONS),
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from asgiref.sync import sync_to_async
 
@@ -14,6 +15,7 @@ from devices.dictation.display import Display
 from devices.dictation.owner import OwnerDictation
 from devices.keyring import Keyring
 from devices.models import HistoryEntry
+from devices.network.network import Listen, Network
 from devices.settings import HISTORY_DAYS, HOTKEY, NO_HOTKEY
 from devices.v1.microphone_session import MicrophoneSession
 from devices.v1.sessions import Sessions
@@ -23,10 +25,11 @@ PRUNE_SECONDS = 600
 
 
 class Runtime:
-    def __init__(self, speech: streams.runtime.Runtime) -> None:
+    def __init__(self, speech: streams.runtime.Runtime, listen: Listen) -> None:
         self.speech = speech
         self.keyring = Keyring()
         self.activity = ActivityLog()
+        self.network = Network(listen, partial(self.activity.note_refusal, "(network)", "(any)"))
         self.typist = Typist(*open_desktop())
         self.sessions = Sessions(speech, self.keyring, self.typist)
         self.display = Display(self._who_is_live)
@@ -36,11 +39,14 @@ class Runtime:
         speech.presence.observers += [self.activity.note_visit, lambda *_: self.display.refresh()]
         speech.microphone.on_change = self.display.refresh
         speech.live.topics["microphone"] = lambda: (self._who_is_live(), self.display.trouble())
+        speech.live.topics["network"] = lambda: self.network.state
 
     async def problems(self) -> list[Problem]:
         found = [*await self.typist.problems(), *self.display.indicator.problems()]
         if self.speech.launch.desktop and (problem := await self.speech.microphone.problem()):
             found.append(Problem("No microphone can be used.", problem))
+        if self.network.problem:
+            found.append(Problem("Paired devices can't connect.", self.network.problem))
         return found
 
     async def follow_tokens(self) -> None:
@@ -68,7 +74,7 @@ class Runtime:
         senders = [s for s in self.sessions.active if not isinstance(s, MicrophoneSession)]
         return [
             *(f"Microphone: {who}" for who in self.speech.microphone.users()),
-            *(f"Audio from {session.caller.name}" for session in senders),
+            *(f"Audio from {s.caller.name}" + f" at {s.address}" * bool(s.address) for s in senders),
         ]
 
 
@@ -81,16 +87,18 @@ def current() -> Runtime:
 
 
 @asynccontextmanager
-async def running() -> AsyncIterator[Runtime]:
+async def running(listen: Listen) -> AsyncIterator[Runtime]:
     global _current
-    _current = runtime = Runtime(streams.runtime.current())
+    _current = runtime = Runtime(streams.runtime.current(), listen)
     async with (
         background(runtime.activity.run()),
         background(every(PRUNE_SECONDS, HistoryEntry.prune)),
+        background(runtime.network.keep_trying()),
     ):
         try:
             await runtime.speech.database.follow(runtime.follow_tokens)
             await runtime.speech.database.follow(runtime.follow_settings)
+            await runtime.speech.database.follow(runtime.network.follow_settings)
             runtime.display.refresh()
             # Connects to the accessibility bus, so that it knows the focus before it is asked.
             spawn(runtime.typist.problems())
@@ -99,6 +107,7 @@ async def running() -> AsyncIterator[Runtime]:
             runtime.dictation.cancel()
             # Here, so that the log still hears how each visit ended.
             await runtime.speech.engine.close()
+            await runtime.network.close()
             runtime.speech.microphone.on_change = lambda: None
             await runtime.typist.close()
             runtime.display.indicator.close()

@@ -1,8 +1,11 @@
+from ipaddress import ip_address
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 
 from devices.desktop.interface import DEFAULT_HOTKEY, HOTKEYS
+from devices.network import ranges
 from streams.setting import Choice, Setting, Switch
 
 NO_HOTKEY = "off"
@@ -11,6 +14,24 @@ NO_HOTKEY = "off"
 class Days(forms.IntegerField):
     def to_python(self, value: Any) -> int | None:
         return 0 if str(value).strip().lower() == "off" else super().to_python(value)
+
+
+class OwnAddress(forms.CharField):
+    def clean(self, value: Any) -> str:
+        try:
+            return str(ip_address(super().clean(value).strip("[]")))
+        except ValueError:
+            raise ValidationError("Enter an IP address of this computer, or 0.0.0.0.") from None
+
+
+class Ranges(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4, "spellcheck": "false"})
+
+    def clean(self, value: Any) -> str:
+        try:
+            return ", ".join(map(str, ranges.parse(super().clean(value))))
+        except ValueError as error:
+            raise ValidationError(f"{error} is no range, such as 192.168.1.0/24.") from None
 
 
 HOTKEY: Setting[str] = Setting(
@@ -53,4 +74,47 @@ ALLOW_TYPING: Setting[bool] = Setting(
         help_text="Only devices that have the typing permission can, and never Enter or Tab.",
     ),
     section="Programs and devices",
+)
+NETWORK: Setting[bool] = Setting(
+    "network.enabled",
+    False,
+    Switch(
+        label="Let paired devices connect over the network",
+        help_text=(
+            "Opens an encrypted port that the addresses below can reach. Devices that you pair can "
+            "send audio there and get its text, and type it if you allow that. The dashboard and "
+            "your microphone stay out of reach. This is experimental, and has had no outside "
+            "security review."
+        ),
+    ),
+    section="Network",
+)
+NETWORK_ADDRESS: Setting[str] = Setting(
+    "network.address",
+    "0.0.0.0",
+    OwnAddress(
+        label="Listen on",
+        help_text="One of this computer's addresses. 0.0.0.0 is all IPv4 ones, and :: adds IPv6.",
+    ),
+    section="Network",
+)
+NETWORK_PORT: Setting[int] = Setting(
+    "network.port",
+    17421,
+    forms.IntegerField(
+        min_value=0,
+        max_value=65535,
+        label="Network port",
+        help_text="Paired devices remember it. 0 picks a free one each time.",
+    ),
+    section="Network",
+)
+NETWORK_ALLOW: Setting[str] = Setting(
+    "network.allow",
+    ranges.PRIVATE,
+    Ranges(
+        label="Addresses that may connect",
+        help_text="Ranges, with commas between. At first: every private and loopback one.",
+    ),
+    section="Network",
 )

@@ -10,5 +10,6 @@ urlpatterns = [
     path("v1/", include("devices.v1.urls")),
     path("control/", include("streams.api.control")),
     path("control/", include("devices.dictation.control")),
+    path("control/", include("devices.network.views")),
     path("control/sign-in-link", signin.new_link),
 ]

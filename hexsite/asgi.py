@@ -1,4 +1,4 @@
-"""Sends each request to the guard for its kind of caller: a browser, `hex`, or a program."""
+"""Sends each request to the guard for its kind of caller: network, `hex`, browser or program."""
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.handlers.asgi import ASGIHandler
@@ -6,6 +6,7 @@ from django.core.handlers.asgi import ASGIHandler
 import devices.v1.urls
 import streams.pages.urls
 from devices.gate import Gate
+from devices.network.gate import NetworkGate
 from hexsite.dashboard.guard import DashboardGuard
 from hexsite.server.control import ControlGate
 from hexsite.server.handler import BareHandler
@@ -13,7 +14,8 @@ from streams.api.asgi import Application, Receive, Scope, Send
 
 views = BareHandler("hexsite.api_urls")
 control = ControlGate(views)
-api = Gate(ProtocolTypeRouter({"http": views, "websocket": URLRouter(devices.v1.urls.sockets)}))
+doors = ProtocolTypeRouter({"http": views, "websocket": URLRouter(devices.v1.urls.sockets)})
+api, network = Gate(doors), NetworkGate(doors)
 dashboard = DashboardGuard(
     ProtocolTypeRouter({"http": ASGIHandler(), "websocket": URLRouter(streams.pages.urls.sockets)})
 )
@@ -21,7 +23,9 @@ dashboard = DashboardGuard(
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     guard: Application = api
-    if ControlGate.is_for(scope):
+    if not scope["local"]:
+        guard = network
+    elif ControlGate.is_for(scope):
         guard = control
     elif DashboardGuard.is_for(scope):
         guard = dashboard

@@ -24,9 +24,19 @@ def main() -> None:
             pkgutil.resolve_name(LIGHT_COMMANDS[name])(sys.argv[2:], prog_name=f"hex {name}")
         else:
             _run_with_django()
-    except (OwnerError, OSError) as error:
-        click.ClickException(str(error)).show()
-        sys.exit(1)
+    except OwnerError as error:
+        _fail(str(error))
+    except Exception as error:
+        from hexsite import trouble
+
+        if not isinstance(error, trouble.STORAGE_ERRORS):
+            raise
+        _fail(trouble.explain(error))
+
+
+def _fail(message: str) -> None:
+    click.ClickException(message).show()
+    sys.exit(1)
 
 
 def _run_with_django() -> None:

@@ -4,7 +4,7 @@ import click
 
 from hexsite.dashboard import owner
 from hexsite.dashboard.browser import open_in_browser
-from hexsite.database import open_data_folder
+from hexsite.database import open_data_folder, require_sound_database
 from streams import control
 from streams.engine.models import catalog
 from streams.launch import Launch
@@ -64,6 +64,7 @@ def serve(port: int | None, launch: Launch) -> None:
     from hexsite.server.lifespan import lifespan
 
     open_data_folder()
+    require_sound_database()
     try:
         with sole_server():
             chosen = PORT.get() if port is None else port

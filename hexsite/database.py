@@ -1,12 +1,25 @@
 """Brings the data folder up to date before a command uses it."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from streams import folders
+from streams import control, folders
+from streams.errors import OwnerError
+
+
+def database_file() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
+def backup_file() -> Path:
+    return database_file().with_suffix(".before-upgrade.sqlite3")
 
 
 def open_data_folder() -> None:
@@ -14,5 +27,46 @@ def open_data_folder() -> None:
     # Two first commands at once would both create the tables.
     with FileLock(settings.DATA_DIR / "hexsite-migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        applied, graph = executor.loader.applied_migrations, executor.loader.graph
+        if applied.keys() - graph.nodes.keys():
+            raise OwnerError(
+                f"{database_file()} was written by a newer Hexsite, and is left as it is. "
+                "Upgrade Hexsite to open it."
+            )
+        if not applied:
+            _migrate()
+        elif executor.migration_plan(graph.leaf_nodes()):
+            _upgrade()
+        if backup_file().exists():
+            backup_file().unlink()
+
+
+def require_sound_database() -> None:
+    """Damage is better found at the start than by the one query that runs into it."""
+    with connection.cursor() as cursor:
+        if cursor.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise DatabaseError("database disk image is malformed")
+
+
+def _upgrade() -> None:
+    if control.find_server():
+        raise OwnerError("An older Hexsite is running. Stop it, so that its data can be upgraded.")
+    # Each migration is a transaction, so even after a kill the database is the better copy.
+    backup_file().unlink(missing_ok=True)
+    _copy(database_file(), backup_file())
+    try:
+        _migrate()
+    except Exception as error:
+        connection.close()
+        _copy(backup_file(), database_file())
+        backup_file().unlink()
+        raise OwnerError(f"The database could not be upgraded, and is as it was: {error}") from None
+
+
+def _migrate() -> None:
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target)) as writing:
+        reading.backup(writing)

@@ -16,15 +16,13 @@ from hexsite.database import open_data_folder
 
 
 class Hex(click.Group):
-    """Reports Django's errors in one line, with no traceback."""
+    """Reports a refused value in one line, with no traceback."""
 
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
         except ValidationError as error:
             raise click.ClickException(" ".join(error.messages)) from error
-        except DatabaseError as error:
-            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Hex, context_settings={"help_option_names": ["-h", "--help"]})

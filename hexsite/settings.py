@@ -45,6 +45,7 @@ MIDDLEWARE = [
     "hexsite.dashboard.middleware.OwnerOnly",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "hexsite.dashboard.middleware.StorageTrouble",
 ]
 ROOT_URLCONF = "hexsite.urls"
 ASGI_APPLICATION = "hexsite.asgi.application"

@@ -17,3 +17,4 @@ urlpatterns = [
     path("dashboard/", include("streams.pages.urls")),
     path("dashboard/", include("devices.pages.urls")),
 ]
+handler500 = "hexsite.dashboard.middleware.unhandled"

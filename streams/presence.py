@@ -16,6 +16,7 @@ class Caller:
     key: str
     name: str
     permissions: frozenset[str] = frozenset()
+    paired: bool = False
 
     @property
     def is_owner(self) -> bool:
@@ -32,6 +33,9 @@ class Visit:
     cut: Callable[[], object]
     needs: str | None
     inside: "Visit | None"
+    address: str | None
+    """Where it comes from, if over the network."""
+
     since: datetime = field(default_factory=timezone.now)
     began: float = field(default_factory=time.monotonic)
 
@@ -53,8 +57,9 @@ class Presence:
         needs: str | None = None,
         inside: Visit | None = None,
         outcome: str = "started",
+        address: str | None = None,
     ) -> Visit:
-        visit = Visit(next(self._ids), caller, route, cut, needs, inside)
+        visit = Visit(next(self._ids), caller, route, cut, needs, inside, address)
         self.visits[visit.id] = visit
         self._tell(visit, outcome)
         return visit

@@ -14,6 +14,7 @@ from typing import Any
 
 from devices.bridges.errors import HexError
 from streams import folders
+from streams.addresses import endpoint
 from streams.errors import OwnerError
 from streams.files import write_private
 
@@ -71,7 +72,7 @@ class Target:
         if not self.fingerprint and self.host != LOOPBACK:
             raise OwnerError("Another computer can be reached only with its fingerprint.")
         port = self.port or _local_port()
-        name = f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+        name = endpoint(self.host, port)
         try:
             connection = socket.create_connection((self.host, port), ANSWER_SECONDS)
             return self._pinned(connection) if self.fingerprint else connection, name

@@ -44,17 +44,18 @@ def list_devices(as_json: bool) -> None:
     found = Device.objects.all()
     if as_json:
         described = [
-            {"name": d.name, "permissions": d.permissions, "created_at": d.created_at.isoformat()}
+            {"name": d.name, "permissions": d.permissions, "paired": d.paired, "created_at": d.created_at.isoformat()}
             for d in found
         ]
         click.echo(json.dumps(described))
     elif found:
         table(
-            ("NAME", "PERMISSIONS", "ADDED"),
+            ("NAME", "PERMISSIONS", "FROM", "ADDED"),
             (
                 (
                     d.name,
                     ",".join(d.permissions) or "-",
+                    "the network" if d.paired else "this computer",
                     f"{d.created_at.astimezone():%Y-%m-%d %H:%M}",
                 )
                 for d in found

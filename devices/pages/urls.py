@@ -1,6 +1,6 @@
 from django.urls import path
 
-from devices.pages import developer, dictation
+from devices.pages import developer, dictation, network
 
 urlpatterns = [
     path("listening/", dictation.listening, name="listening"),
@@ -15,5 +15,9 @@ urlpatterns = [
     path("developer/activity/", developer.activity, name="activity"),
     path("developer/token/", developer.owner_token, name="owner-token"),
     path("developer/typing/", developer.typing, name="typing"),
+    path("developer/network/", network.status, name="network"),
+    path("developer/network/certificate/", network.new_certificate, name="new-certificate"),
+    path("developer/pair/", network.pair, name="pair"),
+    path("developer/pair/outcome/", network.outcome, name="pair-outcome"),
     path("developer/test/", developer.test_interface, name="test-interface"),
 ]

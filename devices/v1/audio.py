@@ -4,13 +4,26 @@ import time
 from typing import Any
 
 from devices import runtime
+from devices.network.limits import Quota
 from devices.v1.session import max_seconds_of, wants_typing
 from devices.v1.socket import SessionSocket
 from streams.api.errors import ApiError
 
 
 class AudioConsumer(SessionSocket):
+    @property
+    def quota(self) -> Quota | None:
+        """Only what comes over the network is rationed."""
+        visit = self.scope["visit"]
+        return runtime.current().network.quotas[visit.caller.key] if visit.address else None
+
+    def charge(self, size: int) -> None:
+        if self.quota:
+            self.quota.spend_bytes(size, time.monotonic())
+
     async def op_start(self, request: dict[str, Any]) -> None:
+        if self.quota:
+            self.quota.spend_start(time.monotonic())
         seconds, typing = max_seconds_of(request), wants_typing(request)
         await self.before_start()
         sessions = runtime.current().sessions

@@ -57,6 +57,7 @@ class Session:
     tell: Callable[[Json], None]
     transcription: "Transcription" = field(init=False)
     id: str = field(default_factory=lambda: secrets.token_hex(16))
+    address: str | None = None
     state: str = "recording"
     text: str = ""
     error: Json | None = None

@@ -44,7 +44,7 @@ class Sessions:
         caller = socket.caller
         aim = await self._aim(caller) if typing else None
         self._require_room()
-        session = Session(caller, seconds, time.monotonic(), tell)
+        session = Session(caller, seconds, time.monotonic(), tell, address=socket.address)
         session.transcription = self._speech.engine.open(
             session.hear, Priority.INTERACTIVE, caller.name, partials=True
         )

@@ -1,10 +1,12 @@
 from django.urls import path
 
+from devices.network.views import pair
 from devices.openai import views as openai
 from devices.v1 import audio, capabilities, microphone
 
 urlpatterns = [
     path("capabilities", capabilities.capabilities),
+    path("pair", pair),
     path("models", openai.models),
     path("audio/transcriptions", openai.transcribe),
     path("sessions", microphone.create),

@@ -1,12 +1,17 @@
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.decorators import async_only_middleware
 from django_htmx.http import HttpResponseClientRedirect
+
+from hexsite import trouble
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 
@@ -34,3 +39,18 @@ class OwnerOnly(LoginRequiredMiddleware):
         if request.htmx:
             return HttpResponseClientRedirect(reverse("sign-in"))
         return redirect("sign-in")
+
+
+class StorageTrouble(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _failure_page(error) if isinstance(error, trouble.STORAGE_ERRORS) else None
+
+
+def unhandled(request: HttpRequest) -> HttpResponse:
+    return _failure_page(sys.exception())
+
+
+def _failure_page(error: BaseException | None) -> HttpResponse:
+    """It is rendered without the request, whose session is in the database."""
+    reason = trouble.explain(error) if isinstance(error, trouble.STORAGE_ERRORS) else ""
+    return HttpResponse(render_to_string("failure.html", {"reason": reason}), status=507 if reason else 500)

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 
+from hexsite import trouble
 from streams.api.asgi import Application, Receive, Scope, Send, header, is_from_a_program, respond
 from streams.api.bodies import Body
 from streams.api.errors import ApiError
@@ -34,3 +35,5 @@ class ControlGate:
             await respond(scope, send, error.response())
         except OwnerError as error:
             await respond(scope, send, ApiError(409, "refused", str(error)).response())
+        except trouble.STORAGE_ERRORS as error:
+            await respond(scope, send, ApiError(507, "storage", trouble.explain(error)).response())

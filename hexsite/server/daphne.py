@@ -3,28 +3,34 @@
 import asyncio
 import math
 import os
+import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import partial
 from typing import Any
 
 from daphne.server import Server as Daphne
 from daphne.server import twisted_loop
 from twisted.internet import reactor as installed_reactor
+from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 
-from hexsite.server import sockets
+from devices.network.network import Listen
+from hexsite.server import network, sockets
 from hexsite.server.connections import Factory, Request
-from streams.api.asgi import Application, Message
+from streams.api.asgi import Application, Message, Scope
 
 reactor: Any = installed_reactor
+# Twisted's timers follow the wall clock, and would all stop while it makes up for a step back.
+reactor.seconds = time.monotonic
 
 LOOPBACK = "127.0.0.1"
 LAST_WORDS_SECONDS = 1.0
 # Room for a whole session in one frame, so that such a client hears `bad_frame`.
 LARGEST_FRAME = 4 * 1024 * 1024
 
-Lifespan = Callable[[int], AbstractAsyncContextManager[None]]
+Lifespan = Callable[[int, Listen], AbstractAsyncContextManager[None]]
 
 
 class CannotListen(Exception):
@@ -55,6 +61,11 @@ class Server(Daphne):  # type: ignore[misc]
         self.run()
         self._starting.result()
 
+    def create_application(self, protocol: Any, scope: Scope) -> Any:
+        # The other listener's connections are wrapped in TLS.
+        scope["local"] = isinstance(protocol.transport, tcp.Server)
+        return super().create_application(protocol, scope)
+
     async def handle_reply(self, protocol: Any, message: Message) -> None:
         if message["type"].startswith("websocket.") and protocol in self.connections:
             sockets.reply(protocol, message)
@@ -78,7 +89,8 @@ class Server(Daphne):  # type: ignore[misc]
             listener = self._listen()
             # Bound first, so that a taken port costs nothing; answered once everything is up.
             listener.stopReading()
-            await self._running.enter_async_context(self._lifespan(listener.getHost().port))
+            lifespan = self._lifespan(listener.getHost().port, partial(network.Listener, self))
+            await self._running.enter_async_context(lifespan)
             listener.startReading()
         except Exception:
             self.stop()

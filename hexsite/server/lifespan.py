@@ -11,6 +11,7 @@ from django.conf import settings
 import devices.runtime
 import meetings.runtime
 import streams.runtime
+from devices.network.network import Listen
 from hexsite.dashboard import signin
 from hexsite.dashboard.browser import open_in_browser
 from hexsite.server import control, discovery
@@ -21,11 +22,11 @@ from streams.tasks import background
 
 
 @asynccontextmanager
-async def lifespan(launch: Launch, port: int) -> AsyncIterator[None]:
+async def lifespan(launch: Launch, port: int, listen: Listen) -> AsyncIterator[None]:
     _keep_uploads_in_data_folder()
     async with (
         streams.runtime.running(launch, port) as speech,
-        devices.runtime.running() as access,
+        devices.runtime.running(listen) as access,
         meetings.runtime.running(),
     ):
         try:

@@ -1,41 +1,67 @@
-"""What Daphne's WebSockets lack: refusals with a body, and a bound on unread output."""
+"""What Daphne's WebSockets lack: refusals with a body, and bounds on slow and deaf clients."""
 
+import asyncio
 from http import HTTPStatus
 from typing import Any
 
+from hexsite.server.network import Connection
 from streams.api.asgi import Message
 
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
+MESSAGE_SECONDS = 10
 
 
 class Unread:
-    """Counts what is written while the client's buffers are full. Twisted calls it a producer."""
+    """Drops a client whose buffers stay full while more is written. Twisted calls it a producer."""
 
-    def __init__(self) -> None:
-        self.bytes: int | None = None
+    def __init__(self, socket: Any) -> None:
+        self._socket, self._send = socket, socket.sendData
+        self._bytes: int | None = None
+        socket.sendData = self._count
+        socket.transport.registerProducer(self, True)
 
     def pauseProducing(self) -> None:
-        self.bytes = self.bytes or 0
+        self._bytes = self._bytes or 0
 
     def resumeProducing(self) -> None:
-        self.bytes = None
+        self._bytes = None
 
     stopProducing = resumeProducing
 
+    def _count(self, data: bytes, *options: Any, **named: Any) -> None:
+        self._send(data, *options, **named)
+        if self._bytes is not None:
+            self._bytes += len(data)
+            if self._bytes > MOST_UNREAD_BYTES:
+                self._socket.dropConnection(abort=True)
+
+
+class Deadline:
+    """Drops a client that begins a message and does not end it."""
+
+    def __init__(self, socket: Any) -> None:
+        self._socket, self._begin, self._end = socket, socket.onMessageBegin, socket.onMessageEnd
+        socket.onMessageBegin, socket.onMessageEnd = self._start, self._stop
+
+    def _start(self, is_binary: bool) -> None:
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(MESSAGE_SECONDS, self._socket.dropConnection, True)
+        self._begin(is_binary)
+
+    def _stop(self) -> None:
+        self._timer.cancel()
+        self._end()
+
 
 def reply(socket: Any, message: Message) -> None:
-    kind = message["type"].removeprefix("websocket.")
     if socket.state == socket.STATE_CONNECTING:
-        _answer_upgrade(socket, kind, message)
+        _answer_upgrade(socket, message)
     elif socket.state == socket.STATE_OPEN:
         socket.handle_reply(message)
-        if socket.unread.bytes is not None:
-            socket.unread.bytes += len(message.get("text", ""))
-            if socket.unread.bytes > MOST_UNREAD_BYTES:
-                socket.dropConnection(abort=True)
 
 
-def _answer_upgrade(socket: Any, kind: str, message: Message) -> None:
+def _answer_upgrade(socket: Any, message: Message) -> None:
+    kind = message["type"].removeprefix("websocket.")
     if kind == "http.response.start":
         status = HTTPStatus(message["status"])
         lines = [f"HTTP/1.1 {status.value} {status.phrase}".encode(), b"Connection: close"]
@@ -47,6 +73,9 @@ def _answer_upgrade(socket: Any, kind: str, message: Message) -> None:
         socket.transport.write(message["body"])
         socket.dropConnection()
         return
-    socket.unread = Unread()
-    socket.transport.registerProducer(socket.unread, True)
+    if kind == "accept":
+        Unread(socket)
+        Deadline(socket)
+        if isinstance(socket.transport, Connection):
+            socket.transport.trust(socket)
     socket.handle_reply(message)

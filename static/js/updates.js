@@ -14,7 +14,7 @@ function share(news) {
 }
 
 function everyTopic() {
-  return ["database", "engine", "model", "visits", "microphone"];
+  return ["database", "engine", "model", "visits", "microphone", "network"];
 }
 
 let leaving = false;

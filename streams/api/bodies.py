@@ -10,6 +10,8 @@ from django.http import HttpRequest
 from streams.api.asgi import Message, Receive, Scope, header
 from streams.api.errors import ApiError
 
+STALL_SECONDS = 15
+
 
 @dataclass(frozen=True)
 class Body:
@@ -34,10 +36,10 @@ class Body:
         async def guarded() -> Message:
             nonlocal deadline, received
             try:
-                async with asyncio.timeout_at(deadline):
+                async with asyncio.timeout_at(deadline), asyncio.timeout(deadline and STALL_SECONDS):
                     message = await receive()
             except TimeoutError:
-                reason = f"The body must arrive within {self.seconds:g} s."
+                reason = f"The body must arrive within {self.seconds:g} s, and without stalling."
                 raise ApiError(408, "request-timeout", reason) from None
             received += len(message.get("body", b""))
             self._check(received)

@@ -12,6 +12,8 @@ from streams.audio.resampling import Resampler
 PIECE_SAMPLES = 2 * SAMPLE_RATE
 # Silence compresses so well that a small file can hold days.
 LONGEST_HOURS = 12
+# Below this it is no speech, and one small packet could fill the memory when resampled.
+LOWEST_RATE = 2000
 
 
 class AudioFile:
@@ -49,6 +51,8 @@ class AudioFile:
                 if (left := left - len(piece)) < 0:
                     break
                 yield piece
+        except InvalidAudio:
+            raise
         except (av.FFmpegError, ValueError) as error:
             raise InvalidAudio("This file's audio is damaged.") from error
         if left < 0:
@@ -60,6 +64,8 @@ class AudioFile:
     def _resampled(self) -> Iterator[Samples]:
         resampler = Resampler(PIECE_SAMPLES)
         for frame in self._decoded():
+            if frame.sample_rate < LOWEST_RATE:
+                raise InvalidAudio(f"This file's sample rate is under {LOWEST_RATE} Hz.")
             yield from resampler.push(frame)
         yield from resampler.flush()
 

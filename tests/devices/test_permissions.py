@@ -104,9 +104,8 @@ def test_the_log_has_starts_ends_and_refusals_but_nothing_private(server):
         server.get(f"/{token}", token=token)
 
     def rows():
-        with closing(sqlite3.connect(server.data / "hexsite.sqlite3")) as database:
-            query = "SELECT route, outcome, count, duration_ms NOT NULL FROM devices_activity"
-            return sorted(database.execute(f"{query} WHERE who = 'Logged'"))
+        query = "SELECT route, outcome, count, duration_ms NOT NULL FROM devices_activity"
+        return sorted(server.query(f"{query} WHERE who = 'Logged'"))
 
     expected = [
         ("(unknown route)", "not_found", 200, False),

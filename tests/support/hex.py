@@ -5,11 +5,13 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -41,6 +43,12 @@ class Reply:
     def refusal(self):
         """The status and the code, in either protocol's shape."""
         return self.status, self.json.get("error", self.json)["code"]
+
+
+class Refused(Exception):
+    def __init__(self, reply):
+        super().__init__(reply.status, reply.body)
+        self.reply = reply
 
 
 class Events:
@@ -171,10 +179,29 @@ class Hex:
         headers = {"X-Hexsite-Control": key}
         return self.post(f"/control/{route}", arguments, token=None, headers=headers)
 
+    def set(self, **settings):
+        """Two underscores stand for a key's dot. A running server has seen it on return."""
+        for key, value in settings.items():
+            self("settings", "set", key.replace("__", "."), value)
+        if self.process:
+            self.control("status")
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.data / "hexsite.sqlite3", 20)) as database, database:
+            return database.execute(sql, parameters).fetchall()
+
+    def store(self, key, value):
+        """Writes a setting unchecked, and without the second that the command takes."""
+        row = key, json.dumps(value), datetime.now(UTC).strftime("%F %T.%f")
+        self.query("REPLACE INTO streams_storedsetting VALUES (?, ?, ?)", *row)
+
     def add_device(self, permissions="audio", name=None):
         return self(
             "devices", "add", name or f"Device {next(self._numbers)}", "--allow", permissions
         )
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", self.port), PATIENCE)
 
     def raw(self, request_line, *headers, body=b""):
         """A socket on which exactly this was sent, with a Host and the owner token added."""
@@ -183,7 +210,7 @@ class Hex:
             f"Host: 127.0.0.1:{self.port}",
             f"Authorization: Bearer {self.token}",
         ]
-        connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
+        connection = self.connect()
         connection.sendall("\r\n".join([*lines, *headers, "", ""]).encode() + body)
         return connection
 
@@ -195,7 +222,9 @@ class Hex:
             body, sent["Content-Type"] = json.dumps(body).encode(), "application/json"
         elif body:
             sent["Content-Type"] = "application/octet-stream"
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=900)
+        connection = HTTPConnection("127.0.0.1", self.port)
+        connection.sock = self.connect()
+        connection.sock.settimeout(900)
         connection.request(method, path, body, {**sent, **(headers or {})})
         return connection
 

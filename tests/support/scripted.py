@@ -8,6 +8,7 @@ import os
 import pkgutil
 import sys
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 from streams.engine.models import loading, proof
@@ -27,7 +28,11 @@ class ScriptedHex(Hex):
         self.script()
 
     def script(self, **behaviour):
-        """`stall`, `stall_loading`, `fail`, `fail_loading`, `seconds` a job, or its `text`."""
+        """`stall`, `stall_loading`, `fail`, `fail_loading`, `seconds` a job, or its `text`.
+
+        `real` names a model that is loaded after all. `clock` is added to the wall clock, in
+        seconds, if `$HEX_CLOCK` is set.
+        """
         write_private(self.folder / "script.json", json.dumps(behaviour).encode())
 
 
@@ -57,7 +62,22 @@ class Scripted:
         return Reading(_script().get("text", TEXT))
 
 
+def _load(model, folder, real=loading.load):
+    return (real if model.name == _script().get("real") else Scripted)(model, folder)
+
+
+def _take_over_the_clock():
+    from django.utils import timezone
+
+    real = time.time
+    time.time = lambda: real() + _script().get("clock", 0)
+    time.time_ns = lambda: round(time.time() * 1e9)
+    timezone.now = lambda: datetime.fromtimestamp(time.time(), UTC)
+
+
 if __name__ == "__main__":
+    if "HEX_CLOCK" in os.environ:
+        _take_over_the_clock()
     import django
 
     from hexsite.cli import main
@@ -68,7 +88,7 @@ if __name__ == "__main__":
         owner, _, attribute = name.rpartition(".")
         assert hasattr(pkgutil.resolve_name(owner), attribute), name
         setattr(pkgutil.resolve_name(owner), attribute, value)
-    loading.load = Scripted
+    loading.load = _load
     proof.read_by = lambda recognizer: proof.SENTENCE
     ModelStore.installed = lambda store, model: True
     main()

@@ -1,26 +1,18 @@
 """A WebSocket client as crude as real devices': it never answers a ping or joins fragments."""
 
 import json
-import socket
 import struct
 from http.client import HTTPResponse
 
-from tests.support.hex import PATIENCE, Reply
+from tests.support.hex import Refused, Reply
 from tests.support.streams import pieces
 
 TEXT, BINARY, CLOSE = 1, 2, 8
 
 
-class Refused(Exception):
-    def __init__(self, reply):
-        self.reply = reply
-
-
 class Socket:
     def __init__(self, server, token, path="/v1/audio", headers=None, connection=None):
-        self.connection = connection or socket.create_connection(
-            ("127.0.0.1", server.port), PATIENCE
-        )
+        self.connection = connection or server.connect()
         sent = {
             "Host": f"127.0.0.1:{server.port}",
             "Upgrade": "websocket",

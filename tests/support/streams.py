@@ -1,6 +1,7 @@
 import time
 
 from streams.audio import pcm
+from tests.support.hex import Refused
 
 CREATE = {"sampleFormat": "s16le", "sampleRate": 16000}
 
@@ -18,7 +19,8 @@ def pieces(samples, seconds=0.1, *, paced=False):
 class StreamClient:
     def __init__(self, server, **fields):
         reply = server.post("/streams", {**CREATE, **fields})
-        assert reply.status == 201, reply.body
+        if reply.status != 201:
+            raise Refused(reply)
         self.server, self.created = server, reply.json
         self.path = f"/streams/{self.created['id']}"
         self.headers = {"X-Hex-Stream-Token": self.created["ownerToken"]}

@@ -1,0 +1,43 @@
+"""`/v1/pair`, and the routes behind `hex pair` and `hex network`."""
+
+import asyncio
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from devices import runtime
+from devices.v1.session import bad_request
+from streams.api.bodies import json_object
+from streams.api.errors import ApiError
+from streams.api.replies import json_reply
+from streams.errors import OwnerError
+
+
+async def pair(request: HttpRequest) -> HttpResponse:
+    code = json_object(request).get("code")
+    if not isinstance(code, str):
+        raise bad_request("Send code, as text.")
+    # A caller who hangs up has still used a try, and must not leave a check running unattended.
+    if granted := await asyncio.shield(runtime.current().network.pairing.redeem(code)):
+        return json_reply(granted, 201)
+    raise ApiError(401, "unauthorized", "The code is wrong, used or too old, or pairing is closed.")
+
+
+async def offer(request: HttpRequest) -> HttpResponse:
+    access = runtime.current()
+    await access.speech.database.catch_up()
+    try:
+        return json_reply(await access.network.offer_pairing(**json_object(request)))
+    except ValidationError as error:
+        raise OwnerError(" ".join(error.messages)) from None
+
+
+async def status(request: HttpRequest) -> HttpResponse:
+    access = runtime.current()
+    await access.speech.database.catch_up()
+    await access.network.follow_settings()
+    return json_reply({"listening": access.network.describe(), "problem": access.network.problem})
+
+
+urlpatterns = [path("pair", offer), path("network", status)]

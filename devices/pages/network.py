@@ -1,0 +1,64 @@
+import time
+
+import segno
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_POST
+
+from devices import runtime
+from devices.network import certificate
+from streams.api.replies import Json, dumps
+from streams.errors import OwnerError
+
+
+async def status(request: HttpRequest) -> TemplateResponse:
+    access = runtime.current()
+    await access.speech.database.catch_up()
+    context = {"listening": access.network.describe(), "problem": access.network.problem}
+    return TemplateResponse(request, "devices/network.html", context)
+
+
+async def pair(request: HttpRequest) -> TemplateResponse:
+    """The code is in this one reply, and in no session or address."""
+    name, permissions = request.POST.get("name", ""), request.POST.getlist("allow")
+    context: dict[str, object] = {"name": name}
+    if request.method == "POST":
+        try:
+            offer = await runtime.current().network.offer_pairing(name, permissions)
+        except (ValidationError, OwnerError) as error:
+            context["problem"] = " ".join(getattr(error, "messages", [str(error)]))
+        else:
+            context |= {"offer": offer, "qr": _qr_code(offer), "seconds": _seconds_left()}
+    return TemplateResponse(request, "devices/pair.html", context)
+
+
+async def outcome(request: HttpRequest) -> HttpResponse:
+    """Nothing, for as long as pairing is open."""
+    pairing = runtime.current().network.pairing
+    if request.method == "POST":
+        pairing.close("Pairing is cancelled.")
+    if pairing.offer:
+        return HttpResponse(status=204)
+    return TemplateResponse(request, "devices/pair_outcome.html", {"outcome": pairing.outcome})
+
+
+@require_POST
+async def new_certificate(request: HttpRequest) -> HttpResponse:
+    certificate.replace()
+    await runtime.current().network.follow_settings()
+    messages.success(request, "There is a new certificate. Devices need its fingerprint.")
+    return redirect("developer")
+
+
+def _seconds_left() -> int:
+    offer = runtime.current().network.pairing.offer
+    return round(offer.ends_at - time.time()) if offer else 0
+
+
+def _qr_code(offer: Json) -> str:
+    content = dumps({key: offer[key] for key in ("code", "fingerprint", "port", "addresses")})
+    return mark_safe(segno.make(content).svg_inline(omitsize=True, light="#fff"))

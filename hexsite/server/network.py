@@ -1,0 +1,122 @@
+"""The second listener: TLS only, and wary of a connection until it is a paired device's socket."""
+
+import asyncio
+import os
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet import reactor as installed_reactor
+from twisted.internet import ssl
+from twisted.internet.error import CannotListenError
+from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
+
+from devices.network import limits
+from devices.network.limits import Admission, Allowance
+from devices.network.network import Binding
+from devices.network.ranges import peer_address
+from hexsite.server.connections import Channel, Factory
+from streams.addresses import endpoint
+from streams.errors import OwnerError
+
+reactor: Any = installed_reactor
+
+BACKLOG = 32
+# Devices answer no pings, and one that lost its power would hold its place for good.
+KEEP_ALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
+
+
+class OneRequest(Channel):
+    def checkPersistence(self, request: Any, version: bytes) -> bool:
+        request.setHeader(b"connection", b"close")
+        return False
+
+
+class Connection(TLSMemoryBIOProtocol):
+    factory: "Listener"
+    transport: Any
+    _stranger_bytes: int | None = 0
+
+    def makeConnection(self, transport: Any) -> None:
+        self.peer = peer_address(transport.getPeer().host)
+        self._deadline = asyncio.get_running_loop().call_later(limits.STRANGER_SECONDS, self.cut)
+        super().makeConnection(transport)
+        self.factory.admission.enter(self)
+
+    def dataReceived(self, bytes: bytes) -> None:
+        if self._stranger_bytes is not None:
+            self._stranger_bytes += len(bytes)
+        if (self._stranger_bytes or 0) > limits.STRANGER_BYTES:
+            self.cut()
+        else:
+            super().dataReceived(bytes)
+
+    def connectionLost(self, reason: Any = None) -> None:
+        self._deadline.cancel()
+        self.factory.admission.leave(self)
+        super().connectionLost(reason)
+
+    def cut(self) -> None:
+        self.transport.abortConnection()
+
+    def trust(self, websocket: Any) -> None:
+        self._deadline.cancel()
+        self._stranger_bytes = None
+        self.factory.admission.trust(self)
+        self.transport.setTcpKeepAlive(True)
+        for name, value in KEEP_ALIVE.items():
+            if hasattr(socket, name):
+                self.transport.socket.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+        _ration_frames(websocket)
+
+
+def _ration_frames(websocket: Any) -> None:
+    """Pings and fragments never reach the app, so they are counted here."""
+    frames, begin_frame = Allowance(limits.FRAMES_A_MINUTE), websocket.onFrameBegin
+
+    def count() -> None:
+        begin_frame()
+        if not frames.spend(1, time.monotonic()):
+            websocket.dropConnection(abort=True)
+
+    websocket.onFrameBegin = count
+
+
+class Listener(TLSMemoryBIOFactory):
+    protocol = Connection
+
+    def __init__(
+        self, server: Any, binding: Binding, admission: Admission, on_refusal: Callable[[str], None]
+    ) -> None:
+        own = ssl.PrivateCertificate.loadPEM(binding.identity.pem)
+        options = ssl.CertificateOptions(
+            own.privateKey.original, own.original, raiseMinimumTo=ssl.TLSVersion.TLSv1_2
+        )
+        requests = Factory(server)
+        requests.protocol = OneRequest
+        super().__init__(options, False, requests)
+        self.admission, self._on_refusal = admission, on_refusal
+        self._socket = self._bind(binding)
+        self.port: int = self._socket.getHost().port
+
+    def buildProtocol(self, addr: Any) -> Any:
+        # Twisted accepts ever more at a time under a flood, and does nothing else meanwhile.
+        self._socket.numberAccepts = min(self._socket.numberAccepts, BACKLOG)
+        if code := self.admission.refusal(peer_address(addr.host), time.monotonic()):
+            self._on_refusal(code)
+            return None
+        return super().buildProtocol(addr)
+
+    async def close(self) -> None:
+        await self._socket.stopListening().asFuture(asyncio.get_running_loop())
+
+    def _bind(self, binding: Binding) -> Any:
+        try:
+            return reactor.listenTCP(binding.port, self, BACKLOG, binding.address)
+        except CannotListenError as error:
+            where = endpoint(binding.address, binding.port)
+            raise OwnerError(
+                f"Cannot listen on {where}: {os.strerror(error.socketError.errno)}. "
+                "Check network.address and network.port."
+            ) from None

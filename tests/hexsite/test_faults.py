@@ -1,0 +1,131 @@
+"""The machine lets Hexsite down. It recovers, or says what to do, and loses nothing."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support.hex import MODELS, Hex, eventually
+from tests.support.meetings import imported, listed, once
+from tests.support.programs import need
+from tests.support.scripted import TEXT
+from tests.support.sockets import Socket
+from tests.support.speech import encode, say, silence
+from tests.support.streams import CREATE, StreamClient
+
+YEAR = 365 * 86400
+
+
+def works(server, token=None):
+    with Socket(server, token or server.token) as socket:
+        return socket.transcribe(say())["text"] == TEXT
+
+
+@pytest.fixture
+def on_a_small_disk(scripted):
+    """Its data folder is a file system of 8 MB, in a mount namespace of our own."""
+    hex = scripted()
+    hex.data.mkdir()
+    script = 'mount -t tmpfs -o size=8m,mode=700 small "$0" && echo && read line'
+    command = [need("unshare"), "--map-root-user", "--mount", "sh", "-c", script, hex.data]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline()
+        inside = need("nsenter"), "-U", "--preserve-credentials", "-m", f"-t{holder.pid}"
+        remount = [*inside, "mount", "-o", "remount,ro,bind", hex.data]
+        hex.make_read_only = lambda: subprocess.check_call(remount)
+        hex.program, hex.data = [*inside, *hex.program], Path(f"/proc/{holder.pid}/root{hex.data}")
+        yield hex
+        hex.stop()
+
+
+def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
+    hex = on_a_small_disk.start(command="start")
+    token, meeting = hex.add_device(), imported(hex, say())
+    once(hex, meeting)
+    hex.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    with suppress(OSError):
+        (hex.data / "filler").write_bytes(bytes(9_000_000))
+    assert works(hex, token)
+    assert hex.post("/transcriptions", encode(silence(200))).refusal == (507, "insufficient-storage")
+    for command in (["devices", "add", "Another"], ["meetings", "import", "-"]):
+        assert "Free some space" in hex.run(*command, stdin=encode(say())).stderr
+    page = hex.get(hex("open", "--print").partition(str(hex.port))[2], token=None)
+    assert (page.status, b"Free some space" in page.body) == (507, True)
+    (hex.data / "filler").unlink()
+    assert works(hex, hex.add_device())
+    assert once(hex, meeting)["entries"][0]["text"] == TEXT
+    hex.stop()
+    hex.make_read_only()
+    assert "Make it writable" in hex.run("service", "--port", 0).stderr
+
+
+@pytest.mark.parametrize("place", [0, 8192])
+def test_a_damaged_database_is_named_and_left_alone(scripted, place):
+    hex = scripted()
+    hex.add_device()
+    database = hex.data / "hexsite.sqlite3"
+    sound = database.read_bytes()
+    database.write_bytes(damaged := sound[:place] + b"\xff" * 8192 + sound[place + 8192 :])
+    done = hex.run("service", "--port", 0)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert f"{database} is damaged" in done.stderr
+    assert database.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"pid": -1, "port": "x"}'])
+def test_damaged_discovery_files_are_replaced(scripted, content):
+    hex = scripted()
+    hex.data.mkdir()
+    for name in ("local-api.json", "hexsite-control.json"):
+        (hex.data / name).write_text(content)
+    assert "not running" in hex.run("open").stderr
+    assert works(hex.start())
+
+
+def test_a_damaged_model_is_named_with_its_remedy(tmp_path, prepared):
+    shutil.copytree(MODELS / prepared("whisper_base"), tmp_path / "models/whisper_base")
+    with (tmp_path / "models/whisper_base/model.bin").open("r+b") as weights:
+        weights.seek(40_000_000)
+        weights.write(bytes(10_000_000))
+    with Hex(tmp_path, HEX_MODELS_DIR=tmp_path / "models") as hex:
+        hex.start("--model", "whisper_base", ready=False)
+        eventually(lambda: hex.control("status").json["state"] == "failed")
+        assert "hex models remove whisper_base" in hex.post("/streams", CREATE).json["message"]
+        assert "is removed" in hex("models", "remove", "whisper_base")
+
+
+def test_the_clock_jumps_both_ways(scripted):
+    chores = {"meetings.runtime.TIDY_SECONDS": 0.05}
+    hex = scripted(chores, HEX_CLOCK=1)
+    hex.set(meetings__retention="30d")
+    once(hex.start(command="start"), imported(hex, say()))
+    stream = StreamClient(hex).send(say())
+    for leap in (YEAR, -YEAR, 0):
+        hex.script(clock=leap)
+        time.sleep(0.3)
+        assert works(hex)
+        assert stream.post("heartbeat").status == 204
+    assert stream.finish()["text"] == TEXT
+    assert len(listed(hex)["meetings"]) == 1
+
+
+def test_sleep_and_wake_in_a_meeting_and_a_session(scripted, sound):
+    limits = {"devices.v1.session.IDLE_SECONDS": 2, "streams.audio.capture.STALL_SECONDS": 2}
+    hex = scripted(limits, PULSE_SERVER=sound.environment["PULSE_SERVER"]).start(command="start")
+    meeting = hex("meetings", "start")
+    sound.play(say())
+    with Socket(hex, hex.token) as socket:
+        socket.start()
+        os.kill(hex.process.pid, signal.SIGSTOP)
+        time.sleep(4.5)
+        os.kill(hex.process.pid, signal.SIGCONT)
+        assert socket.error() == ("idle_timeout", "failed")
+    sound.play(say())
+    hex("meetings", "stop")
+    before, after = once(hex, meeting)["entries"]
+    assert after["start_ms"] - before["end_ms"] > 3000

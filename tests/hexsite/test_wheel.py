@@ -1,0 +1,18 @@
+import subprocess
+import sys
+import zipfile
+
+from tests.support.hex import ROOT, Hex
+from tests.support.speech import SENTENCE, encode, say, words
+
+
+def test_the_wheel_holds_all_that_it_needs(tmp_path, prepared):
+    build = sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+    with Hex(tmp_path, PYTHONPATH=tmp_path / "installed") as hex:
+        hex.start("--model", prepared("whisper_base"))
+        assert words(hex("transcribe", "-", stdin=encode(say()))) == words(SENTENCE)
+        for path in ("/dashboard/sign-in/", "/static/css/page.css"):
+            assert hex.get(path, token=None).status == 200
