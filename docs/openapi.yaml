@@ -1,0 +1,415 @@
+openapi: 3.1.0
+info:
+  title: Hexsite
+  version: 0.1.0
+  description: >-
+    The Hex local API (version 2), the device API (version 1) and OpenAI's transcription API.
+    `x-needs` is the permission that a token must have. api.md and devices.md have the events,
+    the limits and every error code.
+servers:
+  - url: http://127.0.0.1:17420
+security:
+  - token: []
+paths:
+  /health:
+    get:
+      summary: The server's version
+      x-needs: nothing
+      responses:
+        "200":
+          description: It runs
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, apiVersion]
+                properties: {version: {type: string}, apiVersion: {const: "2"}}
+        default: {$ref: "#/components/responses/HexError"}
+  /capabilities:
+    get:
+      summary: What the Hex API offers here
+      x-needs: nothing
+      responses:
+        "200":
+          description: The capabilities
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [audioFormats, partialTranscripts, serviceCapture, streams]
+                properties:
+                  audioFormats: {type: array, items: {type: string}}
+                  partialTranscripts: {const: false}
+                  serviceCapture: {type: boolean}
+                  streams: {const: true}
+        default: {$ref: "#/components/responses/HexError"}
+  /models:
+    get:
+      summary: The models, the held one first
+      x-needs: nothing
+      parameters: [$ref: "#/components/parameters/Language"]
+      responses:
+        "200":
+          description: The models
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Model"}}
+        default: {$ref: "#/components/responses/HexError"}
+  /models/{id}/prepare:
+    parameters: [$ref: "#/components/parameters/Id"]
+    post:
+      summary: Download, build and test a model
+      x-needs: owner
+      responses:
+        "200": {$ref: "#/components/responses/Events"}
+        default: {$ref: "#/components/responses/HexError"}
+  /transcriptions:
+    post:
+      summary: Transcribe an audio or video file
+      x-needs: owner
+      parameters:
+        - {name: model, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Language"
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses:
+        "200": {$ref: "#/components/responses/Transcript"}
+        default: {$ref: "#/components/responses/HexError"}
+  /streams:
+    post:
+      summary: Begin a stream of your own audio
+      x-needs: owner
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sampleFormat, sampleRate]
+              properties:
+                sampleFormat: {enum: [s16le, f32le]}
+                sampleRate: {const: 16000}
+                model: {type: string}
+                language: {type: string}
+      responses:
+        "201":
+          description: The stream
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Stream"}
+        default: {$ref: "#/components/responses/HexError"}
+  /streams/{id}/audio:
+    parameters: &stream
+      - $ref: "#/components/parameters/Id"
+      - {name: X-Hex-Stream-Token, in: header, required: true, schema: {type: string}}
+    post:
+      summary: Add whole samples, 262,144 bytes at most
+      x-needs: owner
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      responses: &done
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/HexError"}
+  /streams/{id}/events:
+    parameters: *stream
+    get:
+      summary: Partials, segments and the ending
+      x-needs: owner
+      responses: &events
+        "200": {$ref: "#/components/responses/Events"}
+        default: {$ref: "#/components/responses/HexError"}
+  /streams/{id}/finish:
+    parameters: *stream
+    post:
+      summary: End the audio and wait for the text
+      x-needs: owner
+      responses:
+        "200":
+          description: The text
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Final"}
+        default: {$ref: "#/components/responses/HexError"}
+  /streams/{id}/heartbeat:
+    parameters: *stream
+    post: {summary: Renew the lease, x-needs: owner, responses: *done}
+  /streams/{id}/cancel:
+    parameters: *stream
+    post: {summary: Discard the stream, x-needs: owner, responses: *done}
+  /dictations:
+    post:
+      summary: Record with this computer's microphone
+      x-needs: owner
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [source], properties: {source: {type: string}}}
+      responses:
+        "201":
+          description: The dictation
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, ownerToken, sampleRate]
+                properties:
+                  id: {type: integer}
+                  ownerToken: {type: string}
+                  sampleRate: {type: integer}
+        default: {$ref: "#/components/responses/HexError"}
+  /dictations/{id}/levels:
+    parameters: &dictation
+      - $ref: "#/components/parameters/Id"
+      - {name: X-Hex-Dictation-Token, in: header, required: true, schema: {type: string}}
+    get: {summary: The microphone's level, x-needs: owner, responses: *events}
+  /dictations/{id}/audio:
+    parameters: *dictation
+    get:
+      summary: The audio from its start
+      x-needs: owner
+      responses:
+        "200": {description: f32le until the end, content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/HexError"}
+  /dictations/{id}/finish:
+    parameters: *dictation
+    post:
+      summary: Stop recording and wait for the text
+      x-needs: owner
+      responses:
+        "200": {$ref: "#/components/responses/Transcript"}
+        default: {$ref: "#/components/responses/HexError"}
+  /dictations/{id}/heartbeat:
+    parameters: *dictation
+    post: {summary: Renew the lease, x-needs: owner, responses: *done}
+  /dictations/{id}/cancel:
+    parameters: *dictation
+    post: {summary: Discard the dictation, x-needs: owner, responses: *done}
+  /meetings/events:
+    get: {summary: "Finished meetings, for one subscriber", x-needs: owner, responses: *events}
+  /events:
+    get:
+      summary: Finished meetings and notes, with replay
+      x-needs: owner
+      parameters: [{name: Last-Event-ID, in: header, schema: {type: string}}]
+      responses: *events
+  /v1/capabilities:
+    get:
+      summary: What the device API offers here
+      x-needs: nothing
+      responses:
+        "200":
+          description: The capabilities
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DeviceCapabilities"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/audio:
+    get:
+      summary: A WebSocket for a device's own audio
+      x-needs: audio
+      responses: &socket
+        "101": {description: The socket is open}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/ws:
+    get: {summary: A WebSocket for microphone sessions, x-needs: mic, responses: *socket}
+  /v1/sessions:
+    post:
+      summary: Record with this computer's microphone
+      x-needs: mic
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties: {max_seconds: {type: number, minimum: 1, maximum: 120, default: 60}}
+      responses: &session
+        "200":
+          description: The session
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Session"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/sessions/{id}:
+    parameters: [$ref: "#/components/parameters/Id"]
+    get:
+      summary: Read a session, or wait up to 25 s for its end
+      x-needs: mic
+      parameters: [{name: wait, in: query, schema: {type: number, minimum: 0}}]
+      responses: *session
+  /v1/sessions/{id}/stop:
+    parameters: [$ref: "#/components/parameters/Id"]
+    post: {summary: Stop recording, x-needs: mic, responses: *session}
+  /v1/sessions/{id}/cancel:
+    parameters: [$ref: "#/components/parameters/Id"]
+    post: {summary: Discard the session, x-needs: mic, responses: *session}
+  /v1/pair:
+    post:
+      summary: Trade the one-time code for a token, on the network listener only
+      x-needs: nothing
+      security: []
+      servers:
+        - url: https://{host}:17421
+          variables: {host: {default: 127.0.0.1}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [code], properties: {code: {type: string}}}
+      responses:
+        "201":
+          description: The new device
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [token, name, permissions]
+                properties:
+                  token: {type: string}
+                  name: {type: string}
+                  permissions: {type: array, items: {enum: [audio, mic, insert]}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/models:
+    get:
+      summary: The usable models, as OpenAI lists them
+      x-needs: nothing
+      responses:
+        "200":
+          description: The models
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [object, data]
+                properties:
+                  object: {const: list}
+                  data: {type: array, items: {type: object, required: [id, object, created, owned_by]}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/audio/transcriptions:
+    post:
+      summary: Transcribe a file of up to 25 MB, as OpenAI does
+      x-needs: audio
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary}
+                model: {type: string}
+                language: {type: string}
+                prompt: {type: string}
+                response_format: {enum: [json, text, srt, vtt, verbose_json]}
+                "timestamp_granularities[]": {type: array, items: {enum: [segment, word]}}
+                stream: {type: boolean}
+      responses:
+        "200":
+          description: The text, in the format that was asked for
+          content:
+            application/json:
+              schema: {type: object, required: [text], properties: {text: {type: string}}}
+            text/plain: {}
+            text/event-stream: {}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {type: string}}
+    Language: {name: language, in: query, schema: {type: string}}
+  responses:
+    Events: {description: Server-sent events, content: {text/event-stream: {}}}
+    Transcript:
+      description: The text
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [transcript, durationMs]
+            properties: {transcript: {type: string}, durationMs: {type: integer}}
+    HexError:
+      description: A refusal. A 401 has no body.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code]
+            properties: {code: {type: string}, message: {type: string}}
+    Error:
+      description: A refusal. OpenAI's routes add `type` and `param`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties: {error: {$ref: "#/components/schemas/Error"}}
+  schemas:
+    Error:
+      type: object
+      required: [code, message]
+      properties: {code: {type: string}, message: {type: string}}
+    Model:
+      type: object
+      required: [id, name, installed, verified, managed, downloadBytes, languages, supportsLanguageDetection]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        installed: {type: boolean}
+        verified: {type: boolean}
+        managed: {const: false}
+        downloadBytes: {type: integer}
+        languages: {type: array, items: {type: string}}
+        supportsLanguageDetection: {type: boolean}
+    Stream:
+      type: object
+      required: [id, ownerToken, model, language, sampleRate, sampleFormat, partials, leaseMs]
+      properties:
+        id: {type: integer}
+        ownerToken: {type: string}
+        model: {type: string}
+        language: {type: string}
+        sampleRate: {type: integer}
+        sampleFormat: {type: string}
+        partials: {type: boolean}
+        leaseMs: {type: integer}
+    Final:
+      type: object
+      required: [text, segments, durationMs]
+      properties:
+        text: {type: string}
+        durationMs: {type: integer}
+        segments:
+          type: array
+          items:
+            type: object
+            required: [segment, startMs, endMs, text]
+            properties:
+              segment: {type: integer}
+              startMs: {type: integer}
+              endMs: {type: integer}
+              text: {type: string}
+    Session:
+      type: object
+      required: [id, state, elapsed_ms]
+      properties:
+        id: {type: string}
+        state: {enum: [recording, processing, completed, cancelled, failed]}
+        elapsed_ms: {type: integer}
+        text: {type: string}
+        error: {$ref: "#/components/schemas/Error"}
+    DeviceCapabilities:
+      type: object
+      required: [api_version, microphone_control, audio_submit, desktop_insert, uploads_audio, engine, events, limits, audio]
+      properties:
+        api_version: {const: 1}
+        microphone_control: {type: boolean}
+        audio_submit: {type: boolean}
+        desktop_insert: {type: boolean}
+        uploads_audio: {type: boolean}
+        engine: {type: object, required: [id, title]}
+        languages: {type: array, items: {type: string}}
+        events: {type: array, items: {type: string}}
+        limits: {type: object, additionalProperties: {type: integer}}
+        audio:
+          type: object
+          required: [available, endpoint, format, sample_rate, channels, max_seconds, max_frame_bytes]
