@@ -2,11 +2,9 @@
 
 import asyncio
 import io
-import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from statistics import median
 from unittest.mock import patch
 

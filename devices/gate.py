@@ -38,7 +38,12 @@ class Gate:
             if scope["type"] == "http":
                 receive = route.body.guard(scope, receive)
             headers = [pair for pair in scope["headers"] if pair[0] != b"authorization"]
-            inner = {**scope, "headers": headers, "caller": caller, "address": self.address_of(scope)}
+            inner = {
+                **scope,
+                "headers": headers,
+                "caller": caller,
+                "address": self.address_of(scope),
+            }
             if route.lasting:
                 await self._visit(route, inner, receive, send)
             else:
@@ -72,7 +77,14 @@ class Gate:
 
         serving = asyncio.create_task(serve())
         presence, caller = access.speech.presence, scope["caller"]
-        visit = presence.begin(caller, route.path, serving.cancel, route.needs, outcome="connected", address=scope["address"])
+        visit = presence.begin(
+            caller,
+            route.path,
+            serving.cancel,
+            route.needs,
+            outcome="connected",
+            address=scope["address"],
+        )
         try:
             await asyncio.wait([serving])
         finally:

@@ -10,6 +10,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from devices.settings import HISTORY_DAYS
+from streams.tokens import new_token
 
 MOST_DEVICES = 16
 PERMISSIONS = ("audio", "mic", "insert")
@@ -20,14 +21,10 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def new_owner_token() -> str:
-    return f"hex_{secrets.token_hex(32)}"
-
-
 class OwnerToken(models.Model):
     """The one row. It is kept readable, because the discovery file must show it anyway."""
 
-    token = models.CharField(max_length=68, default=new_owner_token)
+    token = models.CharField(max_length=68, default=new_token)
 
     def __str__(self) -> str:
         return "The owner token"

@@ -74,7 +74,10 @@ class Runtime:
         senders = [s for s in self.sessions.active if not isinstance(s, MicrophoneSession)]
         return [
             *(f"Microphone: {who}" for who in self.speech.microphone.users()),
-            *(f"Audio from {s.caller.name}" + f" at {s.address}" * bool(s.address) for s in senders),
+            *(
+                f"Audio from {s.caller.name}" + f" at {s.address}" * bool(s.address)
+                for s in senders
+            ),
         ]
 
 

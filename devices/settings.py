@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from devices.desktop.interface import DEFAULT_HOTKEY, HOTKEYS
 from devices.network import ranges
+from streams.addresses import USUAL_NETWORK_PORT
 from streams.setting import Choice, Setting, Switch
 
 NO_HOTKEY = "off"
@@ -100,7 +101,7 @@ NETWORK_ADDRESS: Setting[str] = Setting(
 )
 NETWORK_PORT: Setting[int] = Setting(
     "network.port",
-    17421,
+    USUAL_NETWORK_PORT,
     forms.IntegerField(
         min_value=0,
         max_value=65535,

@@ -12,10 +12,7 @@ from filelock import FileLock
 
 from streams import control, folders
 from streams.errors import OwnerError
-
-
-def database_file() -> Path:
-    return Path(connection.settings_dict["NAME"])
+from streams.folders import database_file
 
 
 def backup_file() -> Path:

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError
 
 import devices.commands
 import hexsite.commands

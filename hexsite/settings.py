@@ -54,7 +54,7 @@ TEST_RUNNER = "hexsite.management.runner.PytestRunner"
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "hexsite.sqlite3",
+        "NAME": folders.database_file(),
         # The server and `hex` write at the same time.
         "OPTIONS": {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",

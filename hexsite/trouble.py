@@ -13,13 +13,15 @@ def explain(error: Exception) -> str:
     reason, folder = str(error), folders.data()
     if _says(reason, "malformed", "not a database"):
         return (
-            f"The database {folder / 'hexsite.sqlite3'} is damaged, and is left as it is. Stop "
+            f"The database {folders.database_file()} is damaged, and is left as it is. Stop "
             "Hexsite and put a backup in its place, or move it away to start afresh. The files "
             "of your meetings are not in it."
         )
     if _says(reason, "disk is full", "no space left", "quota exceeded", "disk i/o error"):
-        return f"The disk is full or failing ({reason}). Free some space for {folder}."
-    if _says(reason, "readonly", "read-only", "unable to open database"):
+        return f"The disk is full or failing ({reason}). Free some space."
+    if _says(reason, "readonly", "unable to open database") or (
+        _says(reason, "read-only", "permission denied") and str(folder) in reason
+    ):
         return (
             f"{folder} can't be written to ({reason}). Make it writable, or name another "
             "folder in $HEX_APPLICATION_SUPPORT_DIR."

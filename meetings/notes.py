@@ -9,6 +9,7 @@ from meetings import queries, storage, times
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status, clean_title
 from meetings.settings import NOTES
+from streams.engine.text import without_controls
 from streams.outbound import Access, ServiceError
 
 # About 2,500 tokens of English, which leaves room for an answer in a local model's usual 4,096.
@@ -104,4 +105,4 @@ async def _ask(instructions: str, material: str) -> str:
         answer = ""
     if not answer.strip():
         raise MeetingError(f"{access.host} gave no answer.")
-    return "".join(c for c in answer.strip() if c.isprintable() or c == "\n")
+    return "\n".join(map(without_controls, answer.strip().splitlines()))

@@ -1,6 +1,7 @@
 """This app's part of the running server."""
 
 import asyncio
+import logging
 import shutil
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -8,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
+from django.db import DatabaseError
 
 import streams.runtime
 from meetings import feed, notes, storage
@@ -19,7 +21,10 @@ from meetings.work import finishing
 from meetings.work.live import LiveMeeting
 from streams.tasks import background, every, spawn
 
+logger = logging.getLogger(__name__)
+
 TIDY_SECONDS = 600
+NOTES_AGAIN_SECONDS = 3600
 
 
 class Runtime:
@@ -104,9 +109,10 @@ class Runtime:
     async def _take_up(self, meeting: Meeting) -> bool:
         async def in_turn() -> None:
             if was_recording:
-                await sync_to_async(meeting.warn)("The recording was interrupted.")
+                with suppress(DatabaseError):
+                    await sync_to_async(meeting.warn)("The recording was interrupted.")
             async with self._one_backlog:
-                await finishing.finish(self.speech.engine, meeting)
+                await finishing.see_through(self.speech.engine, meeting)
 
         was_recording = meeting.status in (Status.STARTING, Status.RECORDING)
         if claimed := await sync_to_async(meeting.claim)():
@@ -128,6 +134,10 @@ class Runtime:
         try:
             with suppress(MeetingError):
                 await notes.write(meeting)
+        except DatabaseError as error:
+            # They are still wanted, and each try sends the whole transcript again.
+            logger.error("Notes could not be stored: %s", error)
+            await asyncio.sleep(NOTES_AGAIN_SECONDS)
         finally:
             self._notes = None
             self.speech.database.look_again()

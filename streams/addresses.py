@@ -1,5 +1,8 @@
 import ipaddress
 
+LOOPBACK = "127.0.0.1"
+USUAL_PORT, USUAL_NETWORK_PORT = 17420, 17421
+
 
 def is_loopback(host: str) -> bool:
     try:

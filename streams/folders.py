@@ -20,6 +20,10 @@ def models() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else data() / "hexsite-models"
 
 
+def database_file() -> Path:
+    return data() / "hexsite.sqlite3"
+
+
 def discovery_file() -> Path:
     return data() / "local-api.json"
 

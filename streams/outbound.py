@@ -1,7 +1,7 @@
 """Services that the owner has Hexsite send to, and what must hold before it does."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,7 +26,9 @@ LOCAL_ONLY, CONSENT_REQUIRED = FORBIDDEN_CODES = "local_only", "consent_required
 
 
 class ServiceError(OwnerError):
-    def __init__(self, message: str, code: str = "unavailable") -> None:
+    """`code` is the device API's. It is `unavailable` where trying later may help."""
+
+    def __init__(self, message: str, code: str = "no_result") -> None:
         super().__init__(message)
         self.code = code
 
@@ -53,7 +55,7 @@ class Access:
     service: "Service"
     url: str
     model: str
-    key: str
+    key: str = field(repr=False)
     consent: str
     never_online: bool
 
@@ -78,7 +80,8 @@ class Access:
         name = self.service.name
         if not self.url:
             return ServiceError(
-                f"No service is set up. Give its address in the setting {name}.url."
+                f"No service is set up. Give its address in the setting {name}.url.",
+                "unavailable",
             )
         if self.guarded and self.never_online:
             return ServiceError("The “never go online” lock is on.", LOCAL_ONLY)
@@ -107,8 +110,8 @@ class Service:
         self.name, self.title, self.sends, self.always_guarded = name, title, sends, always_guarded
 
         def declare(part: str, kind: type[forms.CharField], label: str, text: str) -> Setting[str]:
-            field = kind(required=False, max_length=1000, label=label, help_text=text)
-            return Setting(f"{name}.{part}", "", field, None if part == "consent" else title)
+            typed = kind(required=False, max_length=1000, label=label, help_text=text)
+            return Setting(f"{name}.{part}", "", typed, None if part == "consent" else title)
 
         self.url = declare("url", Address, "Address", about)
         self.model = declare("model", forms.CharField, "Model", "Its name at that service.")
@@ -116,6 +119,7 @@ class Service:
         self.consent = declare(
             "consent", forms.CharField, "Consent", f"The host that may get {sends}."
         )
+        self.url.before_change.append(self._forget_key_of_old_host)
         SERVICES[name] = self
 
     def stored(self) -> Access:
@@ -123,6 +127,10 @@ class Service:
 
     def live(self) -> Access:
         return self._access(lambda setting: setting.live)
+
+    def _forget_key_of_old_host(self, url: str) -> None:
+        if self.stored().host not in ("", urlsplit(url).hostname):
+            self.key.set("")
 
     def _access(self, value: Callable[[Setting[Any]], Any]) -> Access:
         parts = self.url, self.model, self.key, self.consent

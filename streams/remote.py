@@ -8,12 +8,13 @@ from typing import Any
 from streams.audio import pcm
 from streams.engine import languages
 from streams.engine.recognizer import Abort, Hints, ReadFailed, Reading
+from streams.engine.text import without_controls
 from streams.outbound import Access, ServiceError
 from streams.settings import REMOTE_SERVICE
 
 # For each try, on top of the window's own length.
 ANSWER_SECONDS = 15
-LOOK_SECONDS = 0.05
+LOOK_SECONDS = 0.1
 # Services that run Whisper take 224 tokens, and some refuse more.
 LONGEST_PROMPT = 500
 USUAL_MODEL = "whisper-1"
@@ -43,8 +44,7 @@ class RemoteReader:
             raise ReadFailed(str(error), error.code) from None
         if not isinstance(reply, dict) or not isinstance(reply.get("text"), str):
             raise ReadFailed(f"{access.host} answered without a text.")
-        line = " ".join(reply["text"].split())
-        return Reading("".join(filter(str.isprintable, line)))
+        return Reading(without_controls(" ".join(reply["text"].split())))
 
     def _upload(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:
         request = access.post(

@@ -1,5 +1,6 @@
 """What a setting is. Each app declares its own in its `settings` module."""
 
+import dataclasses
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -74,6 +75,8 @@ class Setting(Generic[T]):
     section: str | None = None
     """Its heading on the Settings page. Without one, it is set on a page of its own."""
 
+    before_change: list[Callable[[T], None]] = dataclasses.field(default_factory=list)
+
     def __post_init__(self) -> None:
         _declared[self.key] = self
 
@@ -94,6 +97,8 @@ class Setting(Generic[T]):
             value = self.field.clean(typed)
         except ValidationError as error:
             raise ValidationError(f"{self.key}: {' '.join(error.messages)}") from None
+        for observer in self.before_change:
+            observer(value)
         StoredSetting(self.key, value).save()
 
     def keep_default(self) -> None:

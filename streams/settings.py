@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from streams.addresses import USUAL_PORT
 from streams.audio.sources import DEFAULT_MICROPHONE, SoundError, list_microphones
 from streams.engine import languages
 from streams.engine.models import catalog
@@ -95,7 +96,7 @@ MAX_STREAMS: Setting[int] = Setting(
 )
 PORT: Setting[int] = Setting(
     "server.port",
-    17420,
+    USUAL_PORT,
     forms.IntegerField(
         min_value=0,
         max_value=65535,

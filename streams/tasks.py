@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
+from contextvars import Context
 from typing import Any, TypeVar
 
 from asgiref.sync import sync_to_async
@@ -23,7 +24,8 @@ _running: set[asyncio.Task[Any]] = set()
 
 def spawn(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
     """Starts work that nobody waits for. A failure is logged."""
-    task = asyncio.create_task(work)
+    # In a request's context it would use that request's database thread, which ends with it.
+    task = asyncio.create_task(work, context=Context())
     _running.add(task)
     task.add_done_callback(_forget)
     return task

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from streams.engine.text import without_controls
 from streams.engine.vocabulary import plain
 from streams.errors import OwnerError
 from streams.models import Term
@@ -26,7 +27,7 @@ def parse(line: str) -> Term:
         raise OwnerError("Write a term, or: heard -> written.")
     if max(len(heard), len(written)) > LONGEST:
         raise OwnerError(f"A term has {LONGEST} characters at most. Put each on a line of its own.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in heard + written):
+    if without_controls(heard + written) != heard + written:
         raise OwnerError("A term can't hold control characters.")
     return Term(written=written, heard=heard, key=f"{plain(heard)} →" if heard else plain(written))
 

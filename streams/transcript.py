@@ -1,34 +1,69 @@
-"""`hex transcribe`'s work, the same inside the server and without one."""
+"""A whole file's way through the engine, for every door and for `hex transcribe`."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import asdict
 from pathlib import Path
+from typing import IO
 
+from streams.api.errors import ApiError
 from streams.api.replies import Json
 from streams.audio.pcm import InvalidAudio
 from streams.engine.clips import Position, transcribe_file
 from streams.engine.engine import Engine
-from streams.engine.events import Failed, Final
+from streams.engine.events import MODEL_CHANGED, QUITTING, Cancelled, Failed, Final, Segment
 from streams.engine.models import catalog
-from streams.engine.models.catalog import ModelError
+from streams.engine.models.catalog import Model, ModelError
+
+FileEvents = AsyncGenerator[Position | Segment | Final]
+
+STATUS_OF_FAILURE = {MODEL_CHANGED.code: 409, QUITTING.code: 503}
+
+
+async def follow_file(
+    engine: Engine, source: IO[bytes], label: str, model: Model, language: str, prompt: str = ""
+) -> FileEvents:
+    """Ends with a Final, or raises ApiError."""
+    try:
+        async with (
+            engine.visit(model) as slot,
+            aclosing(transcribe_file(engine, source, label, slot, language, prompt)) as events,
+        ):
+            async for event in events:
+                if isinstance(event, Failed | Cancelled):
+                    raise _error(event)
+                yield event
+    except InvalidAudio as error:
+        raise ApiError(400, "invalid-audio", str(error)) from None
+    except ModelError as error:
+        raise ApiError(503, "engine-unavailable", str(error)) from None
+
+
+async def final_of(events: FileEvents) -> Final:
+    async with aclosing(events):
+        [final] = [event async for event in events if isinstance(event, Final)]
+    return final
 
 
 async def file_events(engine: Engine, path: str, model: str, language: str) -> AsyncGenerator[Json]:
-    """Yields `position`s, then one `final` or `error`."""
+    """For the command: `position`s, then one `final` or `error`."""
     try:
-        async with engine.visit(catalog.from_stored(model)) as slot:
-            with Path(path).open("rb") as source:  # noqa: ASYNC230
-                events = transcribe_file(engine, source, "hex transcribe", slot, language)
-                async with aclosing(events):
-                    async for event in events:
-                        if isinstance(event, Position):
-                            yield {"position": asdict(event)}
-                        elif isinstance(event, Final):
-                            yield {"final": asdict(event)}
-                        elif isinstance(event, Failed):
-                            yield {"error": event.message}
-    except (InvalidAudio, ModelError) as error:
+        with Path(path).open("rb") as source:  # noqa: ASYNC230
+            chosen = catalog.from_stored(model)
+            events = follow_file(engine, source, "hex transcribe", chosen, language)
+            async with aclosing(events):
+                async for event in events:
+                    if not isinstance(event, Segment):
+                        yield {"final" if isinstance(event, Final) else "position": asdict(event)}
+    except ApiError as error:
         yield {"error": str(error)}
     except OSError as error:
         yield {"error": f"{error.strerror}."}
+
+
+def _error(ending: Failed | Cancelled) -> ApiError:
+    if isinstance(ending, Cancelled):
+        return ApiError(409, "cancelled", "The owner stopped this transcription.")
+    if ending.reason:
+        return ApiError(503, "engine-unavailable", ending.message, reason=ending.reason)
+    return ApiError(STATUS_OF_FAILURE.get(ending.code, 500), ending.code, ending.message)

@@ -18,27 +18,32 @@ HINTS = {401: "Check the key.", 403: "Check the key.", 404: "Check the address a
 
 class Passing(ServiceError):
     def __init__(self, message: str, retry_after: str = "") -> None:
-        super().__init__(message)
+        super().__init__(message, "unavailable")
         self.wait = float(retry_after) if re.fullmatch(r"[0-9]{1,6}", retry_after) else 0
 
 
 async def post(access: Access, route: str, seconds: float, content: dict[str, Any]) -> Any:
     # Loading the trusted certificates takes long enough to be heard in other work.
-    client = await asyncio.to_thread(
-        httpx.AsyncClient,
-        headers={"Authorization": f"Bearer {access.key}"} if access.key else {},
-        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-        # A proxy would carry it off this computer.
-        trust_env=not access.on_this_computer,
-        verify=access.url.lower().startswith("https"),
-    )
-    async with client:
+    async with await asyncio.to_thread(_client, access) as client:
         for pause in PAUSES_SECONDS:
             try:
                 return await _once(client, access, route, seconds, content)
             except Passing as fault:
                 await asyncio.sleep(min(max(pause, fault.wait), LONGEST_PAUSE_SECONDS))
         return await _once(client, access, route, seconds, content)
+
+
+def _client(access: Access) -> httpx.AsyncClient:
+    try:
+        return httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {access.key}"} if access.key else {},
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            # A proxy would carry it off this computer.
+            trust_env=not access.on_this_computer,
+            verify=access.url.lower().startswith("https"),
+        )
+    except (ImportError, ValueError, OSError, httpx.InvalidURL):
+        raise ServiceError("The environment's proxy or certificates can't be used.") from None
 
 
 async def _once(

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from django.db import DatabaseError
 
+from streams.tasks import spawn
+
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
@@ -43,7 +45,7 @@ class DatabaseWatch:
             if version == self.seen:
                 return
             self.seen = version
-            self._refresh = asyncio.create_task(self._tell_followers())
+            self._refresh = spawn(self._tell_followers())
         await asyncio.wait([self._refresh])
 
     async def run(self) -> None:

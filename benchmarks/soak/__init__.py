@@ -67,7 +67,9 @@ def perform(cast, seconds, server, owner, faults):
     while time.monotonic() < deadline:
         time.sleep(LOOK_SECONDS)
         if not owner.real_model_is_held:
-            readings.append((process.memory_info().rss / 1e6, process.num_threads(), process.num_fds()))
+            readings.append(
+                (process.memory_info().rss / 1e6, process.num_threads(), process.num_fds())
+            )
     over.set()
     for thread in threads:
         thread.join()

@@ -74,9 +74,13 @@ class Clients:
     def garbage(self, chance):
         self.tally["garbage request"] += 1
         noise = chance.randbytes(chance.randrange(1, 900))
-        kind = chance.choice(["application/json", "multipart/form-data; boundary=", "a/b; charset=x"])
+        kind = chance.choice(
+            ["application/json", "multipart/form-data; boundary=", "a/b; charset=x"]
+        )
         token = chance.choice([None, self.token, self.server.token])
-        reply = self.server.post(chance.choice(PATHS), noise, token=token, headers={"Content-Type": kind})
+        reply = self.server.post(
+            chance.choice(PATHS), noise, token=token, headers={"Content-Type": kind}
+        )
         assert reply.status < 500 or reply.status == 503, reply.body
         with self.server.connect() as connection, suppress(ConnectionError):
             connection.sendall(noise)

@@ -17,7 +17,9 @@ class Owner:
         self.server, self.sound, self.speech, self.tally = server, sound, speech, tally
         self.real_model_is_held = False
         reply = server.get(server("open", "--print").partition(str(server.port))[2], token=None)
-        cookies = (cookie.partition(";")[0].strip() for cookie in reply.headers.get_all("Set-Cookie"))
+        cookies = (
+            cookie.partition(";")[0].strip() for cookie in reply.headers.get_all("Set-Cookie")
+        )
         self._browser = {"token": None, "headers": {"Cookie": "; ".join(cookies)}}
 
     def dictate(self, chance):
@@ -31,7 +33,9 @@ class Owner:
     def browse(self, chance):
         with closing(self.server.events("/dashboard/updates/", **self._browser)) as tab:
             assert tab.response.status == 200
-            assert self.server.get(f"/dashboard/{chance.choice(PAGES)}", **self._browser).status == 200
+            assert (
+                self.server.get(f"/dashboard/{chance.choice(PAGES)}", **self._browser).status == 200
+            )
             time.sleep(chance.random())
         self.tally["dashboard tab"] += 1
 

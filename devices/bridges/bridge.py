@@ -14,7 +14,7 @@ from streams.audio.pcm import Samples
 IDLE_LOOK_SECONDS = 1
 # The seconds to wait before another try, for the refusals that pass.
 RETRIES = {
-    "busy": 0.3,
+    "busy": 1,
     "unreachable": 1,
     "unavailable": 1,
     "idle_timeout": 1,
@@ -23,6 +23,7 @@ RETRIES = {
 }
 # These cost the one utterance. Any other refusal, such as a revoked token, ends the bridge.
 LOSSES = ("no_result", "cancelled", "local_only", "consent_required")
+MOST_TIMEOUTS = 3
 # By then the owner is in another window, or another thought.
 TOO_LATE_TO_TYPE_SECONDS = 30
 
@@ -80,7 +81,7 @@ class Bridge:
             self._recover()
 
     def _deliver(self, utterance: Utterance, backlog: Backlog) -> None:
-        may_type, last_hope = self.insert, time.monotonic()
+        may_type, last_hope, timeouts = self.insert, time.monotonic(), 0
         while not self._stopped.is_set():
             fresh = time.monotonic() - utterance.last_grown < TOO_LATE_TO_TYPE_SECONDS
             try:
@@ -91,10 +92,12 @@ class Bridge:
                 may_type = False
                 result = self.client.end()
             except HexError as error:
-                if error.code == "no_target":
+                if may_type and error.code in ("no_target", "permission_denied"):
+                    self.say(f"Not typed. {error}")
                     may_type = False
                     continue
-                if error.code in LOSSES:
+                timeouts += error.code == "timeout"
+                if error.code in LOSSES or timeouts == MOST_TIMEOUTS:
                     self.say(f"No text for {utterance.seconds:.0f} s of sound. {error}")
                     return
                 if error.code in ("busy", "rate_limited") or not backlog.ended:

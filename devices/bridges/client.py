@@ -67,8 +67,12 @@ class Client:
         with self._connected() as socket:
             for start in range(0, len(audio), FRAME_BYTES):
                 socket.send(audio[start : start + FRAME_BYTES])
-                with suppress(TimeoutError):
-                    self._answer(socket, 0)
+                self.poll()
+
+    def poll(self, seconds: float = 0) -> None:
+        """Hears partials and errors, until none has come for that long."""
+        with self._connected() as socket, suppress(TimeoutError):
+            self._answer(socket, seconds)
 
     def end(self) -> Result:
         with self._connected() as socket:
@@ -80,8 +84,8 @@ class Client:
     def keep_connected(self) -> None:
         """Call it between sessions, to be seen by the owner and to learn of a revocation."""
         if self._socket:
-            with suppress(HexError), self._connected() as socket, suppress(TimeoutError):
-                self._answer(socket, 0)
+            with suppress(HexError):
+                self.poll()
         with self._connected():
             pass
 

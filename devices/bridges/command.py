@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import click
 
 from devices.bridges.target import Target, pair, pairing_file
-from streams.addresses import is_loopback
+from streams.addresses import USUAL_NETWORK_PORT, is_loopback
 from streams.errors import OwnerError
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-USUAL_NETWORK_PORT = 17421
 USUAL_WYOMING_PORT = 10300
 # Programs that read from a network deliver in bursts.
 PIPE_GAP_SECONDS = 3
@@ -83,7 +82,7 @@ def stdin(target: Target, layout: "Layout", insert: bool) -> None:
 
     if sys.stdin.isatty():
         raise click.UsageError(
-            "Pipe audio in, as in: arecord -f S16_LE -r 16000 | hex bridge stdin"
+            "Pipe audio in: arecord -t raw -f S16_LE -r 16000 | hex bridge stdin"
         )
     # Python can't exit while another thread reads from `sys.stdin` itself.
     source = pipe.read(open(sys.stdin.fileno(), "rb", closefd=False), layout)  # noqa: SIM115
@@ -163,7 +162,7 @@ def _carry(source: Iterable["Samples"], target: Target, insert: bool, **options:
         if not result.delivered:
             click.echo(result.text)
             if insert:
-                _say("That could not be typed.")
+                _say("That was printed instead of typed.")
 
     with Client(target) as client:
         Bridge(client, show, _say, insert, **options).run(source)

@@ -32,6 +32,8 @@ MOST_CONNECTIONS = 16
 QUIET_CONNECTION_SECONDS = 300
 LARGEST_EVENT = 4 * 1024 * 1024
 LONGEST_REQUEST = pcm.from_seconds(600)
+# What the package raises on reading something else.
+NOT_WYOMING = ValueError, LookupError, TypeError, AttributeError, RecursionError
 FORMATS = {1: "u8", 2: "s16le", 3: "s24le", 4: "s32le"}
 
 
@@ -70,12 +72,12 @@ class Request:
 
     async def text(self) -> str:
         self._audio.put(None)
-        await self._done
+        await asyncio.shield(self._done)
         return text.join(self._texts)
 
-    def cancel(self) -> None:
+    async def cancel(self) -> None:
         self._bridge.stop()
-        self._audio.put(None)
+        await self.text()
 
     def _refuse(self, reason: str) -> None:
         if self._room >= 0:
@@ -138,8 +140,7 @@ class Service:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._connections += 1
         try:
-            # What the package raises for a caller that leaves, or does not speak Wyoming.
-            with suppress(OSError, EOFError, ValueError, LookupError, TypeError, AttributeError):
+            with suppress(OSError, EOFError, *NOT_WYOMING):
                 if self._connections <= MOST_CONNECTIONS:
                     await self._converse(
                         BoundedReader(reader), partial(async_write_event, writer=writer)
@@ -162,14 +163,14 @@ class Service:
                     request = request or Request(self._client.target, self._say, self._threads)
                     request.add(AudioChunk.from_event(event))
                 elif AudioStart.is_type(event.type) and request:
-                    request.cancel()
+                    await request.cancel()
                     request = None
                 elif AudioStop.is_type(event.type):
                     await send(Transcript(await request.text() if request else "").event())
                     request = None
         finally:
             if request:
-                request.cancel()
+                await request.cancel()
 
     async def _describe(self) -> Event:
         """With the model that Hexsite has now or, if it is slow to say, had last."""

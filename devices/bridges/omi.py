@@ -50,6 +50,7 @@ class Radio:
 
     async def run(self) -> None:
         self._say("Looking for the pendant.")
+        told = ""
         while True:
             try:
                 await self._listen()
@@ -57,6 +58,9 @@ class Radio:
                 if not self._has_scanned:
                     self._tell(OwnerError(f"Bluetooth can't be used: {error}"))
                     return
+                if (trouble := str(error) or "It timed out.") != told:
+                    told = trouble
+                    self._say(f"The pendant can't be reached, for now: {trouble}")
             except Exception as error:
                 self._tell(error)
                 return

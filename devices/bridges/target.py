@@ -14,12 +14,10 @@ from typing import Any
 
 from devices.bridges.errors import HexError
 from streams import folders
-from streams.addresses import endpoint
+from streams.addresses import LOOPBACK, USUAL_PORT, endpoint
 from streams.errors import OwnerError
 from streams.files import write_private
 
-LOOPBACK = "127.0.0.1"
-USUAL_PORT = 17420
 ANSWER_SECONDS = 10
 LARGEST_REPLY = 65_536
 
@@ -49,10 +47,10 @@ class Target:
     @classmethod
     def find(cls, token: str | None = None, port: int | None = None) -> "Target":
         """The given token or `$HEX_TOKEN` on this computer, or else the stored pairing."""
-        if token := (os.environ.get("HEX_TOKEN", "") if token is None else token).strip():
-            if not re.fullmatch(r"[!-~]+", token):
+        if token is not None or (token := os.environ.get("HEX_TOKEN")):
+            if not re.fullmatch(r"[!-~]+", token.strip()):
                 raise OwnerError("That is not a token. A token is one word, beginning with cdz_.")
-            return cls(token, port=port)
+            return cls(token.strip(), port=port)
         try:
             return cls(**json.loads(pairing_file().read_bytes()))
         except FileNotFoundError:

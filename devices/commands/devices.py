@@ -44,7 +44,12 @@ def list_devices(as_json: bool) -> None:
     found = Device.objects.all()
     if as_json:
         described = [
-            {"name": d.name, "permissions": d.permissions, "paired": d.paired, "created_at": d.created_at.isoformat()}
+            {
+                "name": d.name,
+                "permissions": d.permissions,
+                "paired": d.paired,
+                "created_at": d.created_at.isoformat(),
+            }
             for d in found
         ]
         click.echo(json.dumps(described))

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import devices.models
+import streams.tokens
 
 
 class Migration(migrations.Migration):
@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("token", models.CharField(default=devices.models.new_owner_token, max_length=68)),
+                ("token", models.CharField(default=streams.tokens.new_token, max_length=68)),
             ],
         ),
     ]

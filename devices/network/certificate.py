@@ -34,7 +34,9 @@ def load() -> Identity:
     pem = path().read_bytes()
     try:
         certificate = x509.load_pem_x509_certificate(pem)
-        whole = serialization.load_pem_private_key(pem, None).public_key() == certificate.public_key()
+        whole = (
+            serialization.load_pem_private_key(pem, None).public_key() == certificate.public_key()
+        )
     except (ValueError, TypeError):
         whole = False
     if not whole:

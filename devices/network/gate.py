@@ -1,5 +1,8 @@
 """The gate as the network sees it: three routes, for paired devices only."""
 
+import time
+
+from devices import runtime
 from devices.gate import UNAUTHORIZED, Gate, holder_of_token
 from devices.network.ranges import peer_address
 from devices.routes import NETWORK_ROUTES, PAIR
@@ -20,6 +23,9 @@ class NetworkGate(Gate):
         # Worded as for any wrong token, so that a stolen one can't be tested from outside.
         if not caller.paired:
             raise ApiError(*UNAUTHORIZED)
+        if scope["type"] == "websocket":
+            quota = runtime.current().network.quotas[caller.key]
+            quota.connects.charge(1, time.monotonic(), "new sockets")
         return caller
 
     def address_of(self, scope: Scope) -> str | None:

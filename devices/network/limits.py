@@ -1,7 +1,7 @@
 """How much the network may ask of this computer. Nothing here does I/O; it is told the time."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from devices.network.ranges import Address, Range
@@ -9,9 +9,8 @@ from streams.api.errors import ApiError
 
 # For each device. The bytes are four times what speech takes, for a bridge that catches up.
 MOST_CONNECTIONS = 4
-STARTS_A_MINUTE = 60
+CONNECTS_A_MINUTE = STARTS_A_MINUTE = 60
 BYTES_A_MINUTE = 8_000_000
-# For each of its sockets. Frames cost work however small they are.
 FRAMES_A_MINUTE = 20_000
 
 # A stranger is any connection that has not become a paired device's socket.
@@ -39,21 +38,21 @@ class Allowance:
         self._spent += amount
         return True
 
+    def charge(self, amount: float, now: float, what: str) -> None:
+        if not self.spend(amount, now):
+            raise ApiError(429, "rate_limited", f"A device has {self.size:,} {what} a minute.")
 
-@dataclass
+
 class Quota:
     """One device's, across its connections."""
 
-    _starts: Allowance = field(default_factory=lambda: Allowance(STARTS_A_MINUTE))
-    _bytes: Allowance = field(default_factory=lambda: Allowance(BYTES_A_MINUTE))
-
-    def spend_start(self, now: float) -> None:
-        if not self._starts.spend(1, now):
-            raise ApiError(429, "rate_limited", f"A device has {STARTS_A_MINUTE} starts a minute.")
-
-    def spend_bytes(self, count: int, now: float) -> None:
-        if not self._bytes.spend(count, now):
-            raise ApiError(429, "rate_limited", f"A device has {BYTES_A_MINUTE} bytes a minute.")
+    def __init__(self) -> None:
+        self.connects = Allowance(CONNECTS_A_MINUTE)
+        self.starts = Allowance(STARTS_A_MINUTE)
+        self.bytes = Allowance(BYTES_A_MINUTE)
+        # These two count what never becomes a message as well. Past them, the socket is cut.
+        self.wire_bytes = Allowance(2 * BYTES_A_MINUTE)
+        self.frames = Allowance(FRAMES_A_MINUTE)
 
 
 class Link(Protocol):

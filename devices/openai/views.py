@@ -14,14 +14,15 @@ from devices.routes import LARGEST_OPENAI_FILE
 from streams import runtime
 from streams.api import choices
 from streams.api.asgi import caller_of
+from streams.api.bodies import not_stored
 from streams.api.errors import ApiError
 from streams.api.replies import Json, event_reply, json_reply
-from streams.api.transcriptions import final_of, follow_file
 from streams.engine import text
 from streams.engine.clips import Position
 from streams.engine.engine import Engine
 from streams.engine.events import Final, Segment
 from streams.engine.models.catalog import CATALOG, Model
+from streams.transcript import FileEvents, final_of, follow_file
 
 HELD_MODEL = "whisper-1"
 # As at OpenAI, only the end of a long prompt counts.
@@ -45,7 +46,7 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     model = _model(engine, form.get("model"))
     language = choices.find_language(engine, model, form.get("language"))
     prompt = " ".join(form.get("prompt", "").split())[-LONGEST_PROMPT:]
-    events = follow_file(file, caller_of(request).name, model, language, prompt)
+    events = follow_file(engine, file, caller_of(request).name, model, language, prompt)
     if streamed:
         # Waits for the file to open, so that a bad one still gets its status.
         return event_reply(_deltas(await anext(events), events))
@@ -62,6 +63,8 @@ def _uploaded_file(request: ASGIRequest) -> IO[bytes]:
         upload = request.FILES.get("file")
     except MultiPartParserError:
         upload = None
+    except OSError as error:
+        raise not_stored(error) from None
     if upload is None or upload.file is None:
         raise _bad_field("file", "Send multipart/form-data, with the audio in the field `file`.")
     if (upload.size or 0) > LARGEST_OPENAI_FILE:
@@ -93,9 +96,7 @@ def _model(engine: Engine, name: str | None) -> Model:
     return model
 
 
-async def _deltas(
-    event: Position | Segment | Final, events: AsyncGenerator[Position | Segment | Final]
-) -> AsyncGenerator[Json]:
+async def _deltas(event: Position | Segment | Final, events: FileEvents) -> AsyncGenerator[Json]:
     previous = ""
     try:
         async with aclosing(events):

@@ -17,13 +17,16 @@ class AudioConsumer(SessionSocket):
         visit = self.scope["visit"]
         return runtime.current().network.quotas[visit.caller.key] if visit.address else None
 
+    async def connect(self) -> None:
+        await self.base_send({"type": "websocket.accept", "quota": self.quota})
+
     def charge(self, size: int) -> None:
         if self.quota:
-            self.quota.spend_bytes(size, time.monotonic())
+            self.quota.bytes.charge(size, time.monotonic(), "bytes")
 
     async def op_start(self, request: dict[str, Any]) -> None:
         if self.quota:
-            self.quota.spend_start(time.monotonic())
+            self.quota.starts.charge(1, time.monotonic(), "session starts")
         seconds, typing = max_seconds_of(request), wants_typing(request)
         await self.before_start()
         sessions = runtime.current().sessions

@@ -10,7 +10,6 @@ from streams.api.replies import Json
 from streams.audio import pcm
 from streams.engine import text
 from streams.engine.events import MODEL_CHANGED, QUITTING, Event, Failed, Final, Partial, Segment
-from streams.outbound import FORBIDDEN_CODES
 from streams.presence import Caller
 
 if TYPE_CHECKING:
@@ -131,7 +130,7 @@ class Session:
             case Final():
                 self.text = event.text
                 self.complete(delivered=False)
-            case Failed(_, message, reason) if reason in FORBIDDEN_CODES:
+            case Failed(_, message, reason) if reason:
                 self.fail(reason, message)
             case Failed(code, message):
                 self.fail("unavailable" if code in UNAVAILABLE_CODES else "no_result", message)

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.template.loader import render_to_string
-from django.utils.deprecation import MiddlewareMixin
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.decorators import async_only_middleware
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
 from hexsite import trouble
@@ -53,4 +53,6 @@ def unhandled(request: HttpRequest) -> HttpResponse:
 def _failure_page(error: BaseException | None) -> HttpResponse:
     """It is rendered without the request, whose session is in the database."""
     reason = trouble.explain(error) if isinstance(error, trouble.STORAGE_ERRORS) else ""
-    return HttpResponse(render_to_string("failure.html", {"reason": reason}), status=507 if reason else 500)
+    return HttpResponse(
+        render_to_string("failure.html", {"reason": reason}), status=507 if reason else 500
+    )

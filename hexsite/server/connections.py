@@ -5,6 +5,7 @@ can refuse before a byte of the body is kept.
 """
 
 import asyncio
+import re
 from io import BytesIO
 from typing import Any
 
@@ -16,6 +17,7 @@ from streams.api.asgi import Message
 HEADER_SECONDS = 10
 # Closing under a client that is still sending resets the connection, and it never sees the reply.
 LINGER_SECONDS = 1
+BOUNDARY = re.compile(rb";\s*(boundary=[^;]*)", re.IGNORECASE)
 
 
 class Request(WebRequest):  # type: ignore[misc]
@@ -24,7 +26,7 @@ class Request(WebRequest):  # type: ignore[misc]
     _lingering: asyncio.TimerHandle | None = None
 
     def gotLength(self, length: int | None) -> None:
-        self.requestHeaders.removeHeader(b"daphne-root-path")
+        self._tidy_headers()
         self.content = BytesIO()
         if length == 0:
             return
@@ -54,12 +56,28 @@ class Request(WebRequest):  # type: ignore[misc]
             self.setHeader(b"connection", b"close")
         super().handle_reply(message)
 
+    def handle_exception(self, exception: BaseException) -> None:
+        """Daphne would try a second reply, and that failure would end all its cleaning up."""
+        if not self._response_started:
+            super().handle_exception(exception)
+        elif not self.finished and self.transport:
+            self.transport.abortConnection()
+
     def finish(self) -> None:
         if not self._body_arriving:
             super().finish()
         elif not self._lingering:
             loop = asyncio.get_running_loop()
             self._lingering = loop.call_later(LINGER_SECONDS, self._stop_lingering)
+
+    def _tidy_headers(self) -> None:
+        """Daphne obeys the first and trips over the second, before any gate sees the request."""
+        for name in (b"daphne-root-path", b"sec-websocket-protocol"):
+            self.requestHeaders.removeHeader(name)
+        # Django trips over odd parameters, and Python remembers each unknown charset for good.
+        if content_type := self.getHeader(b"content-type"):
+            kept = [content_type.partition(b";")[0], *BOUNDARY.findall(content_type)[:1]]
+            self.requestHeaders.setRawHeaders(b"content-type", [b"; ".join(kept)])
 
     def _stop_lingering(self) -> None:
         if not self.finished and not self._disconnected:

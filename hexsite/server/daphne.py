@@ -19,13 +19,13 @@ from twisted.internet.error import CannotListenError
 from devices.network.network import Listen
 from hexsite.server import network, sockets
 from hexsite.server.connections import Factory, Request
+from streams.addresses import LOOPBACK
 from streams.api.asgi import Application, Message, Scope
 
 reactor: Any = installed_reactor
 # Twisted's timers follow the wall clock, and would all stop while it makes up for a step back.
 reactor.seconds = time.monotonic
 
-LOOPBACK = "127.0.0.1"
 LAST_WORDS_SECONDS = 1.0
 # Room for a whole session in one frame, so that such a client hears `bad_frame`.
 LARGEST_FRAME = 4 * 1024 * 1024

@@ -8,6 +8,7 @@ from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.urls import Resolver404, get_resolver
 
 from streams.api.asgi import Receive, Scope, Send, respond
+from streams.api.bodies import not_stored
 from streams.api.errors import ApiError
 from streams.tasks import first_of
 
@@ -24,8 +25,7 @@ class BareHandler(ASGIHandler):
         except RequestAborted:
             return
         except OSError as error:
-            message = f"The upload could not be stored: {error.strerror}."
-            raise ApiError(507, "insufficient-storage", message) from error
+            raise not_stored(error) from None
         with body:
             # All that can follow a whole body is the client leaving.
             await first_of(self._answer(scope, body, send), receive())

@@ -1,5 +1,6 @@
 """Everything that runs for as long as the server does, in order of starting."""
 
+import shutil
 import tempfile
 import threading
 from collections.abc import AsyncIterator
@@ -46,5 +47,7 @@ async def lifespan(launch: Launch, port: int, listen: Listen) -> AsyncIterator[N
 def _keep_uploads_in_data_folder() -> None:
     """The system's temporary folder may be in memory, and an upload can be gigabytes."""
     uploads = settings.DATA_DIR / "hexsite-uploads"
+    # A server that was killed may have left some.
+    shutil.rmtree(uploads, ignore_errors=True)
     folders.make_private(uploads)
     tempfile.tempdir = str(uploads)

@@ -13,7 +13,7 @@ from twisted.internet.error import CannotListenError
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 
 from devices.network import limits
-from devices.network.limits import Admission, Allowance
+from devices.network.limits import Admission, Allowance, Quota
 from devices.network.network import Binding
 from devices.network.ranges import peer_address
 from hexsite.server.connections import Channel, Factory
@@ -23,6 +23,7 @@ from streams.errors import OwnerError
 reactor: Any = installed_reactor
 
 BACKLOG = 32
+GOODBYE_SECONDS = 0.3
 # Devices answer no pings, and one that lost its power would hold its place for good.
 KEEP_ALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
 
@@ -36,7 +37,8 @@ class OneRequest(Channel):
 class Connection(TLSMemoryBIOProtocol):
     factory: "Listener"
     transport: Any
-    _stranger_bytes: int | None = 0
+    _quota: Quota | None = None
+    _stranger_bytes = 0
 
     def makeConnection(self, transport: Any) -> None:
         self.peer = peer_address(transport.getPeer().host)
@@ -45,12 +47,22 @@ class Connection(TLSMemoryBIOProtocol):
         self.factory.admission.enter(self)
 
     def dataReceived(self, bytes: bytes) -> None:
-        if self._stranger_bytes is not None:
-            self._stranger_bytes += len(bytes)
-        if (self._stranger_bytes or 0) > limits.STRANGER_BYTES:
-            self.cut()
+        if self._quota:
+            affordable = self._quota.wire_bytes.spend(len(bytes), time.monotonic())
         else:
+            self._stranger_bytes += len(bytes)
+            affordable = self._stranger_bytes <= limits.STRANGER_BYTES
+        if affordable:
             super().dataReceived(bytes)
+        else:
+            self.cut()
+
+    def loseConnection(self) -> None:
+        """TLS would go on reading until the peer, too, says goodbye."""
+        if self._quota:
+            self._quota = None
+            self._deadline = asyncio.get_running_loop().call_later(GOODBYE_SECONDS, self.cut)
+        super().loseConnection()
 
     def connectionLost(self, reason: Any = None) -> None:
         self._deadline.cancel()
@@ -60,20 +72,20 @@ class Connection(TLSMemoryBIOProtocol):
     def cut(self) -> None:
         self.transport.abortConnection()
 
-    def trust(self, websocket: Any) -> None:
+    def trust(self, websocket: Any, quota: Quota) -> None:
         self._deadline.cancel()
-        self._stranger_bytes = None
+        self._quota = quota
         self.factory.admission.trust(self)
         self.transport.setTcpKeepAlive(True)
         for name, value in KEEP_ALIVE.items():
             if hasattr(socket, name):
                 self.transport.socket.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-        _ration_frames(websocket)
+        _ration_frames(websocket, quota.frames)
 
 
-def _ration_frames(websocket: Any) -> None:
+def _ration_frames(websocket: Any, frames: Allowance) -> None:
     """Pings and fragments never reach the app, so they are counted here."""
-    frames, begin_frame = Allowance(limits.FRAMES_A_MINUTE), websocket.onFrameBegin
+    begin_frame = websocket.onFrameBegin
 
     def count() -> None:
         begin_frame()

@@ -1,6 +1,8 @@
 """What Daphne's WebSockets lack: refusals with a body, and bounds on slow and deaf clients."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -40,17 +42,21 @@ class Deadline:
     """Drops a client that begins a message and does not end it."""
 
     def __init__(self, socket: Any) -> None:
-        self._socket, self._begin, self._end = socket, socket.onMessageBegin, socket.onMessageEnd
-        socket.onMessageBegin, socket.onMessageEnd = self._start, self._stop
+        self._transport, self._begin = socket.transport, socket.onMessageBegin
+        self._timer: asyncio.TimerHandle | None = None
+        socket.onMessageBegin = self._start
+        socket.onMessageEnd = partial(self._stop, socket.onMessageEnd)
+        socket.onClose = partial(self._stop, socket.onClose)
 
     def _start(self, is_binary: bool) -> None:
         loop = asyncio.get_running_loop()
-        self._timer = loop.call_later(MESSAGE_SECONDS, self._socket.dropConnection, True)
+        self._timer = loop.call_later(MESSAGE_SECONDS, self._transport.abortConnection)
         self._begin(is_binary)
 
-    def _stop(self) -> None:
-        self._timer.cancel()
-        self._end()
+    def _stop(self, carry_on: Callable[..., None], *arguments: Any) -> None:
+        if self._timer:
+            self._timer.cancel()
+        carry_on(*arguments)
 
 
 def reply(socket: Any, message: Message) -> None:
@@ -77,5 +83,5 @@ def _answer_upgrade(socket: Any, message: Message) -> None:
         Unread(socket)
         Deadline(socket)
         if isinstance(socket.transport, Connection):
-            socket.transport.trust(socket)
+            socket.transport.trust(socket, message["quota"])
     socket.handle_reply(message)

@@ -9,7 +9,6 @@ from django.conf import settings
 from meetings import queries
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
-from meetings.settings import NOTES
 from streams import control
 from streams.commands.models import choice_in_force
 from streams.commands.narration import prepare_here
@@ -100,7 +99,7 @@ def _have_finished(meeting: Meeting) -> None:
     asyncio.run(finish_here())
     if meeting.status == Status.FAILED:
         raise MeetingError(f"{meeting.warnings[-1]} Try `hex meetings retry {meeting.id}`.")
-    if NOTES.url.get() and meeting.entries.exists():
+    if meeting.notes_wanted and meeting.entries.exists():
         from meetings import notes
 
         try:

@@ -1,18 +1,25 @@
 """Takes a meeting from its audio to `complete`. Every step can be run again after a crash."""
 
 import asyncio
+import logging
 import threading
 from contextlib import suppress
 
 import av
 from asgiref.sync import sync_to_async
+from django.db import DatabaseError
 
 from meetings import storage
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
 from meetings.work import tracks
+from meetings.work.compression import compress
 from meetings.work.transcribing import transcribe_track
 from streams.engine.engine import Engine
+
+logger = logging.getLogger(__name__)
+
+AGAIN_SECONDS = 30
 
 
 async def transcribe(engine: Engine, meeting: Meeting, whole: threading.Event) -> None:
@@ -22,6 +29,18 @@ async def transcribe(engine: Engine, meeting: Meeting, whole: threading.Event) -
                 group.create_task(transcribe_track(engine, meeting, source, whole))
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
+
+
+async def see_through(
+    engine: Engine, meeting: Meeting, alongside: asyncio.Task[None] | None = None
+) -> None:
+    """For the server. While it lives nobody else may take the meeting, so it waits for the disk."""
+    while True:
+        try:
+            return await finish(engine, meeting, alongside)
+        except DatabaseError as error:
+            logger.error("A meeting could not be stored, and will be tried again: %s", error)
+            await asyncio.sleep(AGAIN_SECONDS)
 
 
 async def finish(
@@ -52,7 +71,7 @@ async def finish(
 
 
 async def _succeeded(task: asyncio.Task[None]) -> bool:
-    with suppress(MeetingError):
+    with suppress(MeetingError, DatabaseError):
         await task
         return True
     return False
@@ -60,7 +79,7 @@ async def _succeeded(task: asyncio.Task[None]) -> bool:
 
 def _compress(meeting: Meeting, stop: threading.Event) -> str | None:
     try:
-        tracks.compress(meeting.folder, stop)
+        compress(meeting.folder, stop)
     except (OSError, av.FFmpegError) as error:
         return f"The audio is kept uncompressed and can't be played here: {error.strerror}."
     return None

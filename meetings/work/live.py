@@ -55,7 +55,7 @@ class LiveMeeting:
                 await self._report(Status.RECORDING)
             await self._report(Status.TRANSCRIBING)
             self._stopped.set()
-            await finishing.finish(engine, self.meeting, alongside)
+            await finishing.see_through(engine, self.meeting, alongside)
         finally:
             self._stopped.set()
             recording.cancel()

@@ -36,7 +36,8 @@ class Body:
         async def guarded() -> Message:
             nonlocal deadline, received
             try:
-                async with asyncio.timeout_at(deadline), asyncio.timeout(deadline and STALL_SECONDS):
+                stalled_at = asyncio.get_running_loop().time() + STALL_SECONDS
+                async with asyncio.timeout_at(deadline and min(deadline, stalled_at)):
                     message = await receive()
             except TimeoutError:
                 reason = f"The body must arrive within {self.seconds:g} s, and without stalling."
@@ -55,6 +56,12 @@ class Body:
 
 
 AUDIO_FILE = Body(2 * 1024**3, "audio-too-large", seconds=900, required=True)
+
+
+def not_stored(error: OSError) -> ApiError:
+    return ApiError(
+        507, "insufficient-storage", f"The upload could not be stored: {error.strerror}."
+    )
 
 
 def require_type(request: HttpRequest, content_type: str) -> None:

@@ -1,7 +1,6 @@
 """The microphone, lent to a program through `/dictations`."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncGenerator
 
 from streams.api.errors import ApiError
@@ -9,12 +8,13 @@ from streams.api.stream import LEASE_EXPIRED, LEASE_SECONDS
 from streams.audio.pcm import Samples
 from streams.dictation import Dictations
 from streams.engine.events import Ending, Event, Failed, Final
+from streams.tokens import new_token
 
 
 class Loan:
     def __init__(self, number: int, source: str, dictations: Dictations) -> None:
         self.id = number
-        self.token = f"hex_{secrets.token_hex(32)}"
+        self.token = new_token()
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._audio: list[Samples] = []
         self._changed = asyncio.Event()

@@ -1,6 +1,5 @@
 """The rules of one stream. It does no I/O, and is told the time."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from streams.api.errors import ApiError
 from streams.audio import pcm
 from streams.engine.events import Cancelled, Ending, Event, Failed, Final, Partial, Segment
+from streams.tokens import new_token
 
 if TYPE_CHECKING:
     from streams.engine.transcription import Transcription
@@ -28,7 +28,7 @@ class Stream:
     """None once the stream is finishing or has ended."""
 
     transcription: "Transcription" = field(init=False)
-    token: str = field(default_factory=lambda: f"hex_{secrets.token_hex(32)}", repr=False)
+    token: str = field(default_factory=new_token, repr=False)
     segments: list[Segment] = field(default_factory=list)
     partial: Partial | None = None
     ending: Ending | None = None

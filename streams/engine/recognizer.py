@@ -18,9 +18,9 @@ class Aborted(Exception):
 
 
 class ReadFailed(Exception):
-    """Its message is safe to show. `reason` is a code for the doors that have one."""
+    """Its message is safe to show. `reason` is the device API's code for it."""
 
-    def __init__(self, message: str, reason: str = "") -> None:
+    def __init__(self, message: str, reason: str = "no_result") -> None:
         super().__init__(message)
         self.reason = reason
 

@@ -1,4 +1,5 @@
 import re
+import unicodedata
 from collections.abc import Iterable
 
 # Chinese and Japanese characters, with their punctuation and full-width forms.
@@ -13,6 +14,11 @@ def join(texts: Iterable[str]) -> str:
             pieces.append(" ")
         pieces.append(text)
     return "".join(pieces)
+
+
+def without_controls(line: str) -> str:
+    """Joiners stay, since Persian and Indic scripts spell with them."""
+    return "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs"))
 
 
 def _unspaced(before: str, after: str) -> bool:

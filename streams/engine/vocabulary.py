@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from streams.engine.events import Word
 from streams.engine.text import UNSPACED
@@ -15,6 +16,11 @@ GAP = r"[\s-]+"
 def plain(phrase: str) -> str:
     """What is left when letter case, hyphens and spacing don't count."""
     return re.sub(GAP, " ", phrase.lower()).strip()
+
+
+def _has_inner_capital(term: str) -> bool:
+    """Nobody writes GitHub otherwise, but Mark, IT and The Office are ordinary words too."""
+    return any(a.islower() and b.isupper() for a, b in pairwise(term))
 
 
 @dataclass(frozen=True)
@@ -51,8 +57,7 @@ class Vocabulary:
 
     @cached_property
     def _written(self) -> dict[str, str]:
-        # "GitHub" is never written otherwise, but "Mark" and "IT" are ordinary words too.
-        spellings = [(t, t) for t in self.terms if t[1:] != t[1:].lower() and t != t.upper()]
+        spellings = [(term, term) for term in self.terms if _has_inner_capital(term)]
         return {plain(heard): written for heard, written in (*spellings, *self.replacements)}
 
     @cached_property

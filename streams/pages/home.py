@@ -10,9 +10,9 @@ from streams import runtime
 from streams.api import choices
 from streams.api.errors import ApiError
 from streams.api.replies import Json, dumps
-from streams.api.transcriptions import follow_file
 from streams.engine.clips import Position
 from streams.engine.events import Final, Segment
+from streams.transcript import follow_file
 
 
 async def page(request: HttpRequest) -> TemplateResponse:
@@ -32,7 +32,7 @@ async def upload(request: ASGIRequest) -> StreamingHttpResponse:
         try:
             choices.require_ready(engine)
             events = follow_file(
-                request._stream, "A dropped file", engine.held.model, engine.language
+                engine, request._stream, "A dropped file", engine.held.model, engine.language
             )
             async with aclosing(events):
                 async for event in events:

@@ -15,7 +15,11 @@ def client_of(server, token=None):
 
 def transcribe(server, audio=None, token=None, **fields):
     file = encode(join(say(), silence(1), say(OTHER_SENTENCE)), "mp3", "libmp3lame")
-    fields = {"model": "whisper-1", "file": ("speech.mp3", file if audio is None else audio), **fields}
+    fields = {
+        "model": "whisper-1",
+        "file": ("speech.mp3", file if audio is None else audio),
+        **fields,
+    }
     return client_of(server, token).audio.transcriptions.create(**fields)
 
 
@@ -59,7 +63,9 @@ def test_a_chunked_upload(parakeet):
     head = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
     body = iter([head, encode(say()), b"\r\n--b--\r\n"])
     headers = {"Content-Type": "multipart/form-data; boundary=b"}
-    assert parakeet.post("/v1/audio/transcriptions", body, headers=headers).json == {"text": SENTENCE}
+    assert parakeet.post("/v1/audio/transcriptions", body, headers=headers).json == {
+        "text": SENTENCE
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Each kind of token against each route, and what happens when one is taken away."""
 
-import sqlite3
 from contextlib import closing
 
 import pytest

@@ -116,3 +116,10 @@ def test_small_files_that_hold_days(server):
         wav.writeframes(bytes(600_000))
     for file, limit in ((sparse, "12 hours"), (slow, "2000 Hz")):
         assert limit in server.post("/transcriptions", file.getvalue()).json["message"]
+
+
+def test_odd_headers_leave_no_traceback(server):
+    odd = {"Content-Type": "application/json; x*=bogus''y; charset=none"}
+    assert server.post("/streams", b"{}", headers=odd).status == 400
+    assert server.post("/dashboard/sign-in/", b"{}", token=None, headers=odd).status == 403
+    Socket(server, server.token, headers={"Sec-WebSocket-Protocol": "é"}).close()

@@ -51,7 +51,10 @@ def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
     with suppress(OSError):
         (hex.data / "filler").write_bytes(bytes(9_000_000))
     assert works(hex, token)
-    assert hex.post("/transcriptions", encode(silence(200))).refusal == (507, "insufficient-storage")
+    assert hex.post("/transcriptions", encode(silence(200))).refusal == (
+        507,
+        "insufficient-storage",
+    )
     for command in (["devices", "add", "Another"], ["meetings", "import", "-"]):
         assert "Free some space" in hex.run(*command, stdin=encode(say())).stderr
     page = hex.get(hex("open", "--print").partition(str(hex.port))[2], token=None)

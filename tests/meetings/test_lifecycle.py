@@ -118,3 +118,25 @@ def test_upload_search_rename_export_and_delete_on_the_pages(app, open_dashboard
     page.locator(".match a").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.locator("#meetings")).to_contain_text("No meetings yet")
+
+
+def test_trying_again_from_the_page(scripted, open_dashboard):
+    app = scripted().start(command="start")
+    app.script(fail=True)
+    meeting = imported(app, say())
+    once(app, meeting, "failed")
+    app.script()
+    page = open_dashboard(app)
+    page.goto(f"{page.url}meetings/{meeting}/")
+    page.get_by_role("button", name="Try again").click()
+    assert once(app, meeting)["entries"]
+
+
+def test_a_meeting_waits_for_a_database_that_takes_nothing(scripted):
+    app = scripted({"meetings.work.finishing.AGAIN_SECONDS": 0.2}).start(command="start")
+    fail = "SELECT RAISE(ABORT, 'database or disk is full')"
+    app.query(f"CREATE TRIGGER no_room BEFORE INSERT ON meetings_entry BEGIN {fail}; END")
+    meeting = imported(app, say())
+    eventually(lambda: "will be tried again" in app.log.read_text())
+    app.query("DROP TRIGGER no_room")
+    assert len(once(app, meeting)["entries"]) == 1

@@ -66,12 +66,19 @@ def test_faults_are_retried_within_bounds(sending):
     path, headers, body = service.requests[0]
     assert (path, headers["Authorization"]) == ("/v1/audio/transcriptions", f"Bearer {KEY}")
     assert b"\r\njson\r\n" in body
-    for answer, tries in (((500, {}), 4), ((401, {"error": KEY}), 1), ((200, ["text"]), 1)):
+    for answer, code, tries in (
+        ((500, {}), "unavailable", 4),
+        ((401, {"error": KEY}), "no_result", 1),
+        ((200, ["text"]), "no_result", 1),
+    ):
         service.requests.clear()
         service.answer = lambda body, answer=answer: answer
         error = session(server)["error"]
-        assert (error["code"], len(service.requests)) == ("no_result", tries)
+        assert (error["code"], len(service.requests)) == (code, tries)
         assert KEY not in error["message"]
+    assert server.post("/transcriptions", encode(say())).refusal == (503, "engine-unavailable")
+    server.set(remote__url="http://localhost:1/v1")
+    assert (refusal(server), server("settings", "get", "remote.key")) == ("consent_required", "")
 
 
 def test_a_stalled_upload_makes_way_and_the_lock_stops_it(sending):

@@ -14,7 +14,7 @@ from tests.support.streams import StreamClient
 
 NAMED = "Please call Katrine Larsson about the Zentrix account."
 VOCABULARY = Vocabulary(
-    ("GitHub", "Mark", "IT"),
+    ("GitHub", "Mark", "IT", "The Office"),
     (("cube control", "kubectl"), ("cube", "Cube"), ("a b c", r"\1 $&"), ("北京", "Beijing")),
 )
 PHRASES = st.lists(st.sampled_from(["cube", "control", "Cube-control,", "a", "b", "c.", "x"]))
@@ -25,7 +25,7 @@ PHRASES = st.lists(st.sampled_from(["cube", "control", "Cube-control,", "a", "b"
     [
         ("Run Cube-Control, then cube.", "Run kubectl, then Cube."),
         ("cubes and icecube", "cubes and icecube"),
-        ("mark it on github's page", "mark it on GitHub's page"),
+        ("mark it on the office github's page", "mark it on the office GitHub's page"),
         ("a b c", r"\1 $&"),
         ("我在北京工作", "我在Beijing工作"),
     ],

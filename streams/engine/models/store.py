@@ -38,7 +38,7 @@ class ModelStore:
             sizes = {name: (self.folder(model) / name).stat().st_size for name in receipt["files"]}
         except (OSError, ValueError, KeyError, TypeError):
             return False
-        return bool(sizes == receipt["files"])
+        return bool(sizes == receipt["files"] and receipt.get("format") == BUILD_FORMAT)
 
     def mark_installed(self, model: Model) -> None:
         """For the owner's own folder, which is never written to."""

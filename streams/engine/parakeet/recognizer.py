@@ -34,10 +34,14 @@ class Parakeet:
         self._booster = lru_cache(maxsize=2)(partial(Booster, self.speller.pieces))
 
     def reader(self, hints: Hints) -> "ParakeetReader":
-        # It takes no prompt, but can listen for the names in one.
-        names = [word for word in re.findall(r"\w{4,}", hints.prompt) if word != word.lower()]
-        terms = (*hints.terms, *names)
+        terms = (*hints.terms, *_names_in(hints.prompt))
         return ParakeetReader(self, self._booster(terms) if terms else None)
+
+
+def _names_in(prompt: str) -> list[str]:
+    """The model takes no prompt, but can listen for the names in one."""
+    inside_sentences = re.sub(r"(^|[.!?] )\w+ ", " ", prompt)
+    return [word for word in re.findall(r"\w{4,}", inside_sentences) if word != word.lower()]
 
 
 class ParakeetReader:

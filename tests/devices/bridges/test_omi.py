@@ -71,7 +71,10 @@ def test_a_pendant_that_loses_packets_falls_silent_and_reconnects(parakeet, tmp_
     # No quiet follows the speech, so only the clock can end an utterance.
     spoken = (21, say()[:-2400], 1000), (20, say(OTHER_SENTENCE)[:-2400], 30)
     visits = [
-        {"codec": codec, "notifications": [n.hex() for n in lossy(notifications(audio, codec, size))]}
+        {
+            "codec": codec,
+            "notifications": [n.hex() for n in lossy(notifications(audio, codec, size))],
+        }
         for codec, audio, size in spoken
     ]
     (tmp_path / "visits.json").write_text(json.dumps(visits))

@@ -26,7 +26,7 @@ def board(link):
     tty.setraw(theirs)
     link.unlink(missing_ok=True)
     link.symlink_to(os.ttyname(theirs))
-    with open(ours, "wb") as wire, open(theirs, "rb"):
+    with os.fdopen(ours, "wb") as wire, os.fdopen(theirs, "rb"):
         yield wire
         link.unlink()
 

@@ -60,12 +60,11 @@ def _was_busy(socket):
 def test_text_with_nowhere_to_be_typed_is_printed(scripted):
     server = scripted().start()
     server.environment["HEX_TOKEN"] = server.add_device("audio,insert")
-    refused = server.run("bridge", "stdin", "--insert", stdin=UTTERANCE)
-    assert (refused.returncode, refused.stdout) == (1, "")
-    assert "typing switch" in refused.stderr
-    server.set(devices__allow_typing="true")
-    done = server.run("bridge", "stdin", "--insert", stdin=UTTERANCE)
-    assert (done.stdout, done.stderr) == (f"{TEXT}\n", "That could not be typed.\n")
+    for switch, cause in (("false", "typing switch"), ("true", "No front window")):
+        server.set(devices__allow_typing=switch)
+        done = server.run("bridge", "stdin", "--insert", stdin=UTTERANCE)
+        assert (done.returncode, done.stdout) == (0, f"{TEXT}\n")
+        assert cause in done.stderr
 
 
 def test_it_types(scripted, screen):
@@ -79,4 +78,6 @@ def test_it_types(scripted, screen):
 
 def test_without_a_token_it_says_how_to_get_one(hex):
     assert "hex devices add" in hex.run("bridge", "stdin").stderr
+    (hex.folder / "empty").touch()
+    assert "not a token" in hex.run("bridge", "stdin", "--token-file", "empty").stderr
     assert not hex.data.exists()

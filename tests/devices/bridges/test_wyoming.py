@@ -15,7 +15,9 @@ from tests.support.speech import SENTENCE, encode, say, silence, words
 
 @pytest.fixture(scope="module")
 def uri(parakeet):
-    with Running(parakeet, "wyoming", "--uri", "tcp://127.0.0.1:0", HEX_TOKEN=parakeet.token) as bridge:
+    with Running(
+        parakeet, "wyoming", "--uri", "tcp://127.0.0.1:0", HEX_TOKEN=parakeet.token
+    ) as bridge:
         yield bridge.says("Listening on").split()[-1]
 
 

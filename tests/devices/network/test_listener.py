@@ -15,7 +15,7 @@ from tests.support.hosts import (
     paired,
 )
 from tests.support.scripted import TEXT
-from tests.support.sockets import Socket, upgrade_refusal
+from tests.support.sockets import CLOSE, Socket, upgrade_refusal
 from tests.support.speech import say
 
 LIMITS = "devices.network.limits"
@@ -141,3 +141,11 @@ def test_the_indicator_shows_while_a_remote_device_streams(listening, board, scr
     with Socket(board, paired(server, board)) as socket:
         socket.start()
         eventually(lambda: screen.find("Hexsite indicator"))
+
+
+def test_a_socket_that_says_close_and_stays_is_cut(listening, board):
+    server = listening()
+    with Socket(board, paired(server, board)) as socket:
+        socket.send(b"", CLOSE)
+        assert socket.event() is None
+        eventually(lambda: "ESTAB" not in board.board.run("ss", "-tn"), 5)

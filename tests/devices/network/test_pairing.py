@@ -66,7 +66,11 @@ def test_a_code_works_once_in_a_race_and_not_after_five_wrong_ones(listening, bo
         replies = sorted(pool.map(board.pair, [code] * 8), key=lambda reply: reply.status)
     del board.connect
     assert [reply.status for reply in replies] == [201] + [401] * 7
-    assert {**replies[0].json, "token": ""} == {"token": "", "name": "Board", "permissions": ["audio"]}
+    assert {**replies[0].json, "token": ""} == {
+        "token": "",
+        "name": "Board",
+        "permissions": ["audio"],
+    }
     assert "already exists" in offer(server)["message"]
     code = offer(server, "Second")["code"]
     assert [board.pair(guess).refusal for guess in [*"12345", code]] == [REFUSED] * 6

@@ -1,4 +1,4 @@
-"""`/v1/audio` on the real server, from two sockets in random orders, against the contract's rules."""
+"""`/v1/audio` on the real server, from two sockets in random orders, against the contract."""
 
 from dataclasses import dataclass
 
@@ -42,7 +42,10 @@ class Sessions(RuleBasedStateMachine):
     def send(self, index, speech):
         samples = say("Stop.") if speech else silence(0.5)
         if running := self.own(self.sockets[index].speak(samples)):
-            running.samples, running.spoken = running.samples + len(samples), running.spoken or speech
+            running.samples, running.spoken = (
+                running.samples + len(samples),
+                running.spoken or speech,
+            )
             if running.samples > MAX_SECONDS * 16000:
                 assert self.ending()["error"]["code"] == "limit_exceeded"
 

@@ -1,0 +1,44 @@
+"""Makes one Opus file of a meeting's tracks."""
+
+import threading
+from itertools import zip_longest
+from pathlib import Path
+
+import av
+import numpy as np
+
+from meetings.work.tracks import COMPRESSED, PIECE_BYTES, follow, make_durable, present, raw
+from streams.audio import pcm
+
+BITS_A_TRACK = 24_000
+NOTHING: pcm.Samples = np.zeros(0, np.float32)
+
+
+def compress(folder: Path, stop: threading.Event) -> None:
+    whole = threading.Event()
+    whole.set()
+    readers = [follow(raw(folder, source), 0, whole) for source in present(folder)]
+    layout, partial = "mono" if len(readers) == 1 else "stereo", folder / f"{COMPRESSED}.partial"
+    try:
+        with partial.open("wb") as file:
+            with av.open(file, "w", "ogg") as output:
+                # The lowest effort is several times as fast, and speech sounds the same.
+                options = {"compression_level": "0", "b": str(BITS_A_TRACK * len(readers))}
+                track = output.add_stream("libopus", pcm.SAMPLE_RATE, options, layout=layout)
+                for number, pieces in enumerate(zip_longest(*readers, fillvalue=NOTHING)):
+                    if stop.is_set():
+                        return
+                    output.mux(track.encode(_frame(pieces, layout, number)))
+                output.mux(track.encode(None))
+            make_durable(file)
+        partial.replace(folder / COMPRESSED)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _frame(pieces: tuple[pcm.Samples, ...], layout: str, number: int) -> av.AudioFrame:
+    length = max(map(len, pieces))
+    planes = np.array([np.pad(piece, (0, length - len(piece))) for piece in pieces], np.float32)
+    frame = av.AudioFrame.from_ndarray(planes, "fltp", layout)
+    frame.sample_rate, frame.pts = pcm.SAMPLE_RATE, number * PIECE_BYTES // 2
+    return frame
