@@ -55,12 +55,11 @@ def misalignment(block: bytes, layout: Layout) -> int:
     length = len(block) // layout.frame_bytes - 1
     if length < FEWEST_TO_JUDGE or layout.format == "f32le":
         return 0
-    leaps = [
-        _leaps(layout.decode(block[skip : skip + length * layout.frame_bytes]))
-        for skip in range(width)
-    ]
-    best = int(np.argmin(leaps))
-    return best if leaps[0] > max(GARBLED, 4 * leaps[best]) else 0
+    readings = [layout.decode(block[skip:][: length * layout.frame_bytes]) for skip in range(width)]
+    worst = _leaps(readings[0])
+    sound = [skip for skip in range(width) if _leaps(readings[skip]) < worst / 4]
+    # Quiet audio also looks sound when it is read 256 times too loud.
+    return min(sound, key=lambda skip: np.ptp(readings[skip]), default=0) if worst > GARBLED else 0
 
 
 def _leaps(samples: Samples) -> float:

@@ -70,7 +70,7 @@ def test_the_commands(hex):
 
 def test_terms_bias_the_model_and_leave_other_speech_alone(either_engine):
     server, names = either_engine, ("Katrine", "Larsson", "Zentrix")
-    entries = *names, "Freyday", "folder -> binder"
+    entries = *names, "Fridley", "folder -> binder"
 
     def count(text):
         return sum(name in text for name in names)

@@ -232,5 +232,5 @@ class Hex:
         assert self.process.poll() is None, self.log.read_text()
         try:
             return self.discovery["pid"] == self.process.pid and self.discovery
-        except (OSError, ValueError, KeyError):
+        except (OSError, ValueError, KeyError, TypeError):
             return None
