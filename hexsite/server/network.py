@@ -102,10 +102,10 @@ class Listener(TLSMemoryBIOFactory):
         self, server: Any, binding: Binding, admission: Admission, on_refusal: Callable[[str], None]
     ) -> None:
         own = ssl.PrivateCertificate.loadPEM(binding.identity.pem)
-        options = ssl.CertificateOptions(
+        options: Any = ssl.CertificateOptions(
             own.privateKey.original, own.original, raiseMinimumTo=ssl.TLSVersion.TLSv1_2
         )
-        requests = Factory(server)
+        requests: Any = Factory(server)
         requests.protocol = OneRequest
         super().__init__(options, False, requests)
         self.admission, self._on_refusal = admission, on_refusal

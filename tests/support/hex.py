@@ -91,6 +91,7 @@ class Hex:
             **os.environ,
             **away_from_the_desktop,
             "HEX_APPLICATION_SUPPORT_DIR": str(self.data),
+            "DJANGO_SETTINGS_MODULE": "hexsite.settings",
             "HEX_MODELS_DIR": str(MODELS),
             "LC_ALL": "C.UTF-8",
             "PYTHONPATH": str(ROOT),
