@@ -70,7 +70,13 @@ def test_a_first_start_answers_while_it_prepares_the_default(fresh, deaf_hub):
     eventually(lambda: "Downloading Parakeet v3: 0%" in fresh.log.read_text())
     assert "2.5 GB" in fresh.log.read_text()
     assert "hex models use whisper_base" in fresh.log.read_text()
-    [builder] = psutil.Process(fresh.process.pid).children()
+    # Other children, such as the check for tkinter, come and go.
+    [builder] = [
+        child
+        for child in psutil.process_iter(["ppid", "cmdline"])
+        if child.info["ppid"] == fresh.process.pid
+        and "parakeet_v3" in (child.info["cmdline"] or ())
+    ]
 
     fresh("settings", "set", "model", "whisper_tiny")
     eventually(lambda: not builder.is_running())

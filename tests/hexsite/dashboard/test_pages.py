@@ -136,7 +136,7 @@ def test_settings(scripted, open_dashboard):
     expect(page.locator(".problem")).to_contain_text("no language")
     page.get_by_label("Language").fill("auto")
     click(page, "Save")
-    expect(page.get_by_role("status")).to_have_text("Saved.")
+    expect(page.locator("main > [role=status]")).to_have_text("Saved.")
     assert server("settings", "get", "streams.max_live") == "3"
     assert server("settings", "get", "server.port") == "5000"
 
