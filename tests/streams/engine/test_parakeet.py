@@ -82,7 +82,7 @@ class GoesDeaf:
 
     def run(self, mels, cache, settle, abort):
         frames, later = self.encoder.run(mels, cache, settle, abort)
-        if len(mels) == self.window_frames:
+        if len(mels) == self.window_frames or cache.length:
             frames[max(self.from_frame - cache.length, 0) :] = self.silent
         return frames, later
 
