@@ -103,7 +103,7 @@ class Gate:
 
 async def holder_of_token(scope: Scope) -> Caller:
     access = runtime.current()
-    await access.speech.database.catch_up()
+    await access.speech.database.catch_up_on_rules()
     scheme, _, token = (header(scope, "Authorization") or "").partition(" ")
     caller = access.keyring.identify(token.strip()) if scheme.lower() == "bearer" else None
     if caller is None:

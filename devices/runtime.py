@@ -36,6 +36,10 @@ class Runtime:
         self.dictation = OwnerDictation(speech.dictations, self.typist, self.display.report)
         self._hotkey: str | None = None
         self._history_days: int | None = None
+        speech.database.rule_queries += [
+            "SELECT * FROM devices_device",
+            "SELECT * FROM devices_ownertoken",
+        ]
         speech.presence.observers += [self.activity.note_visit, lambda *_: self.display.refresh()]
         speech.microphone.on_change = self.display.refresh
         speech.live.topics["microphone"] = lambda: (self._who_is_live(), self.display.trouble())

@@ -97,6 +97,10 @@ async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
         await sync_to_async(MODEL.keep_default)()
         await sync_to_async(LANGUAGE.keep_default)()
     database = DatabaseWatch(connection.settings_dict["NAME"])
+    database.rule_queries += [
+        "SELECT * FROM streams_storedsetting",
+        "SELECT count(*), max(id) FROM streams_term",
+    ]
     await database.follow(setting.refresh_snapshot)
     engine = await start_engine(*_wanted(launch.model))
     _current = runtime = Runtime(launch, port, database, engine)

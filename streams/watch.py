@@ -25,6 +25,10 @@ class DatabaseWatch:
         self._followers: list[Follower] = []
         self.seen: int | None = None
         self._refresh: asyncio.Task[None] | None = None
+        self.rule_queries: list[str] = []
+        """SQL for the few rows that decide how a request is answered."""
+
+        self._rules_applied: object = None
 
     async def follow(self, follower: Follower) -> None:
         """Calls `follower` now, and after each change."""
@@ -48,6 +52,11 @@ class DatabaseWatch:
             self._refresh = spawn(self._tell_followers())
         await asyncio.wait([self._refresh])
 
+    async def catch_up_on_rules(self) -> None:
+        """For requests, which must not wait for each line that a meeting or the log writes."""
+        if self._rules() != self._rules_applied:
+            await self.catch_up()
+
     async def run(self) -> None:
         try:
             while True:
@@ -62,9 +71,17 @@ class DatabaseWatch:
         except sqlite3.Error:
             return self.seen
 
+    def _rules(self) -> object:
+        try:
+            return [self._connection.execute(query).fetchall() for query in self.rule_queries]
+        except sqlite3.Error:
+            return self._rules_applied
+
     async def _tell_followers(self) -> None:
+        rules = self._rules()
         for follower in self._followers:
             try:
                 await follower()
             except (DatabaseError, OSError) as error:
                 logger.error("A change could not be applied: %s", error)
+        self._rules_applied = rules

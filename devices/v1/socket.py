@@ -50,7 +50,7 @@ class SessionSocket(AudioSocket):
     async def before_start(self) -> None:
         if self.session and self.session.active:
             raise ApiError(409, "busy", "This socket's session is still active.")
-        await runtime.current().speech.database.catch_up()
+        await runtime.current().speech.database.catch_up_on_rules()
 
     def left(self) -> None:
         if self.session:
