@@ -60,7 +60,11 @@ def under_backlog(bench, server):
 
 
 def short_wait(server, clips):
-    takes = [speak(server, clip.samples, paced=False) for clip in clips]
+    takes = []
+    # Back to back, each clip would meet the other work at the same point of its window.
+    for clip, pause in zip(clips, np.linspace(0.1, 0.6, len(clips)), strict=True):
+        time.sleep(pause)
+        takes.append(speak(server, clip.samples, paced=False))
     return 1000 * median(take.texts[-1][0] - take.began for take in takes)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections.abc import AsyncGenerator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from dataclasses import dataclass
 from typing import IO
 
@@ -34,10 +34,13 @@ async def transcribe_file(
     loop = asyncio.get_running_loop()
     # One thread for each file, so that it is closed only after its last read has returned.
     thread = ThreadPoolExecutor(1, "file")
-    audio = None
+    audio, right_of_way = None, ExitStack()
     try:
+        right_of_way.enter_context(engine.scheduler.making_way())
         audio = await loop.run_in_executor(thread, AudioFile, source)
         priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
+        if priority is Priority.BACKGROUND:
+            right_of_way.close()
         events = feed(
             engine,
             pieces,
@@ -52,8 +55,11 @@ async def transcribe_file(
             async for event in events:
                 if isinstance(event, Position):
                     event = Position(event.done_ms, audio.stated_duration_ms)
+                else:
+                    right_of_way.close()
                 yield event
     finally:
+        right_of_way.close()
         if audio:
             thread.submit(audio.close)
         thread.shutdown(wait=False)

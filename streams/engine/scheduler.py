@@ -2,7 +2,8 @@
 
 import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Protocol
@@ -45,6 +46,9 @@ class Turns:
 
     def __init__(self) -> None:
         self.last_turn: dict[Client, int] = {}
+        self.expected = 0
+        """How many clips are being decoded."""
+
         self._last_final = 0
         self._clock = itertools.count(1)
 
@@ -55,8 +59,8 @@ class Turns:
         self.last_turn.pop(client, None)
 
     def on_hold(self, client: Client) -> bool:
-        return client.priority >= Priority.STREAM and any(
-            other.priority is Priority.DICTATION for other in self.last_turn
+        return client.priority >= Priority.STREAM and (
+            self.expected > 0 or any(o.priority is Priority.DICTATION for o in self.last_turn)
         )
 
     def choose(self) -> Client | None:
@@ -117,6 +121,15 @@ class Scheduler:
             self._turns.remove(client)
             self.reconsider()
 
+    @contextmanager
+    def making_way(self) -> Iterator[None]:
+        """Stops streams and long work now, for a clip that needs the cores to get ready."""
+        try:
+            self._expect(1)
+            yield
+        finally:
+            self._expect(-1)
+
     def reconsider(self) -> None:
         """Call when a client's need may have changed."""
         with self.lock:
@@ -141,6 +154,11 @@ class Scheduler:
                 self._running[1].abort.request()
             self.lock.notify()
         self._worker.join()
+
+    def _expect(self, change: int) -> None:
+        with self.lock:
+            self._turns.expected += change
+            self.reconsider()
 
     def _work(self) -> None:
         while self._run_one():

@@ -80,3 +80,14 @@ def test_only_a_more_urgent_final_aborts_a_job():
 
 def test_the_job_of_a_caller_that_left_is_aborted():
     assert turns_of().must_yield(Client(Priority.DICTATION), Need.FINAL)
+
+
+def test_a_clip_that_is_being_decoded_holds_streams_but_not_those_who_wait():
+    stream, session = Client(Priority.STREAM), Client(Priority.INTERACTIVE, None)
+    turns = turns_of(stream, session)
+    turns.expected = 1
+    assert turns.choose() is None
+    assert turns.must_yield(stream, Need.FINAL)
+    assert not turns.on_hold(session)
+    turns.expected = 0
+    assert turns.choose() is stream
