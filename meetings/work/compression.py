@@ -1,6 +1,7 @@
 """Makes one Opus file of a meeting's tracks."""
 
 import threading
+from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from meetings.work.tracks import COMPRESSED, PIECE_BYTES, follow, make_durable, 
 from streams.audio import pcm
 
 BITS_A_TRACK = 24_000
+PAUSE_SECONDS = 0.1
 NOTHING: pcm.Samples = np.zeros(0, np.float32)
 
 
-def compress(folder: Path, stop: threading.Event) -> None:
+def compress(folder: Path, stop: threading.Event, must_pause: Callable[[], bool]) -> None:
     whole = threading.Event()
     whole.set()
     readers = [follow(raw(folder, source), 0, whole) for source in present(folder)]
@@ -26,6 +28,8 @@ def compress(folder: Path, stop: threading.Event) -> None:
                 options = {"compression_level": "0", "b": str(BITS_A_TRACK * len(readers))}
                 track = output.add_stream("libopus", pcm.SAMPLE_RATE, options, layout=layout)
                 for number, pieces in enumerate(zip_longest(*readers, fillvalue=NOTHING)):
+                    while must_pause() and not stop.wait(PAUSE_SECONDS):
+                        pass
                     if stop.is_set():
                         return
                     output.mux(track.encode(_frame(pieces, layout, number)))

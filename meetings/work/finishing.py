@@ -54,7 +54,7 @@ async def finish(
             raise MeetingError("Its audio is gone.")
         ended_ms = meeting.timestamp_ms + tracks.duration_ms(meeting.folder)
         await sync_to_async(meeting.change)(status=Status.TRANSCRIBING, ended_ms=ended_ms)
-        compressing = asyncio.ensure_future(asyncio.to_thread(_compress, meeting, stop))
+        compressing = asyncio.ensure_future(asyncio.to_thread(_compress, engine, meeting, stop))
         if alongside is None or not await _succeeded(alongside):
             await transcribe(engine, meeting, whole)
         if warning := await compressing:
@@ -77,9 +77,9 @@ async def _succeeded(task: asyncio.Task[None]) -> bool:
     return False
 
 
-def _compress(meeting: Meeting, stop: threading.Event) -> str | None:
+def _compress(engine: Engine, meeting: Meeting, stop: threading.Event) -> str | None:
     try:
-        compress(meeting.folder, stop)
+        compress(meeting.folder, stop, engine.scheduler.in_a_hurry)
     except (OSError, av.FFmpegError) as error:
         return f"The audio is kept uncompressed and can't be played here: {error.strerror}."
     return None

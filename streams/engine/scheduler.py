@@ -147,6 +147,12 @@ class Scheduler:
             waiting.sort(key=lambda client: client.priority)
             return Load(running.label if running else None, tuple(c.label for c in waiting))
 
+    def in_a_hurry(self) -> bool:
+        """Whether someone waits for the work in hand, so that chores should leave it the cores."""
+        with self.lock:
+            urgent = self._running is not None and self._running[0].priority < Priority.STREAM
+            return urgent or self._turns.expected > 0
+
     def close(self) -> None:
         with self.lock:
             self._closed = True

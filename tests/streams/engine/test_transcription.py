@@ -1,5 +1,6 @@
 import queue
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -40,8 +41,13 @@ def puppet():
 
 
 @pytest.fixture
-def begin(puppet):
-    scheduler = Scheduler()
+def scheduler():
+    with closing(Scheduler()) as scheduler:
+        yield scheduler
+
+
+@pytest.fixture
+def begin(puppet, scheduler):
     slot = Slot(catalog.find("whisper_tiny"), recognizer=puppet, partials=True)
 
     def begin(priority=Priority.STREAM, audio=None, partials=False):
@@ -59,8 +65,7 @@ def begin(puppet):
             transcription.finish()
         return transcription
 
-    yield begin
-    scheduler.close()
+    return begin
 
 
 def test_an_aborted_window_runs_again_with_nothing_lost_or_repeated(begin, puppet):
@@ -138,3 +143,14 @@ def test_a_pause_aborts_the_step_that_lacks_the_last_words(begin, puppet):
     puppet.go.set()
     live.heard(Partial)
     assert puppet.finished == puppet.started[1:]
+
+
+@pytest.mark.parametrize("priority", Priority)
+def test_chores_pause_only_for_work_that_someone_waits_for(begin, puppet, scheduler, priority):
+    puppet.go.clear()
+    transcription = begin(priority, say())
+    eventually(lambda: puppet.started)
+    assert scheduler.in_a_hurry() == (priority in (Priority.DICTATION, Priority.INTERACTIVE))
+    puppet.go.set()
+    transcription.heard()
+    eventually(lambda: not scheduler.in_a_hurry())
