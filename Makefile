@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint benchmark
 
 run: .venv/installed
 	@exec $(BIN)/hex start $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -36,7 +36,7 @@ def run(bench):
         tally, faults = Counter(), []
         clients, owner = Clients(server, speech, tally), Owner(server, sound, speech, tally)
         # Each with the seconds between its turns.
-        cast = [(clients.stream, 0.25), (clients.session, 0.25)] * 2 + [
+        cast = [(clients.stream, 0.15), (clients.session, 0.15)] * 2 + [
             (clients.garbage, 0.5),
             (owner.dictate, 10),
             (owner.browse, 1),
