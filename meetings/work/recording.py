@@ -89,7 +89,7 @@ class Recording:
         await asyncio.gather(self._microphone.opened(), self._speakers.settled.wait())
         self.opening = False
         if all(track.lost_at for track in self._tracks):
-            raise MeetingError(self.warnings[0])
+            raise MeetingError(" ".join(sorted(self.warnings)))
 
     async def run(self) -> None:
         """Until `stop`, or until the disk takes no more."""

@@ -57,6 +57,6 @@ def _fetch(
             tqdm_class=Reporter,
         )
     except Exception as error:
-        reason = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise ModelError(f"Could not download {source.repository}: {reason}") from error
+        reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
+        raise ModelError(f"Could not download {source.repository}: {reason}.") from error
     return Path(path)
