@@ -126,3 +126,16 @@ def test_a_bad_choice_is_one_line_and_changes_nothing(fresh, arguments):
     done = fresh.run("models", *arguments)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert fresh("settings", "get", "model") == "parakeet_v3"
+
+
+def test_a_model_that_is_put_away_gives_its_memory_back(hex, prepared):
+    hex.start("--model", prepared("whisper_tiny"))
+    process = psutil.Process(hex.process.pid)
+    # The allocator returns the first model's memory by itself, and then learns to keep it.
+    for _ in range(2):
+        hex("models", "use", prepared("parakeet_v3"))
+        hex.wait_until_ready()
+        holding = process.memory_info().rss
+        hex("models", "use", "whisper_tiny")
+        hex.wait_until_ready()
+    eventually(lambda: process.memory_info().rss < holding / 2)

@@ -1,5 +1,9 @@
 """Each family is imported only when used, since each brings a large native library."""
 
+import ctypes
+import sys
+import threading
+import weakref
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -7,10 +11,28 @@ from threadpoolctl import threadpool_limits
 from streams.engine.models.catalog import Model
 from streams.engine.recognizer import Recognizer
 
+# An aborted job still holds parts of the model for a moment.
+RELEASE_SECONDS = 1
+
 
 def load(model: Model, folder: Path) -> Recognizer:
     # numpy's BLAS threads would fight the model's own for the same cores.
     threadpool_limits(1, user_api="blas")
+    _give_back_memory()
+    recognizer = _open(model, folder)
+    release = threading.Timer(RELEASE_SECONDS, _give_back_memory)
+    release.daemon = True
+    weakref.finalize(recognizer, release.start).atexit = False
+    return recognizer
+
+
+def _give_back_memory() -> None:
+    """glibc keeps a dropped model's memory for the thread that loaded it, and threads vary."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def _open(model: Model, folder: Path) -> Recognizer:
     if model.family == "parakeet":
         from streams.engine.parakeet.recognizer import Parakeet
 
