@@ -170,6 +170,6 @@ def test_with_nothing_to_record_there_is_no_meeting(scripted):
     assert "records no meetings" in app.start().run("meetings", "start").stderr
     app.stop()
     refusal = app.start(command="start").run("meetings", "start").stderr
-    assert "The microphone could not be recorded. No sound system" in refusal
+    assert "The microphone could not be recorded. No microphone. No sound system" in refusal
     assert "No meeting is being recorded" in app.run("meetings", "stop").stderr
     assert listed(app)["meetings"] == []
