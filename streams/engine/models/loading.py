@@ -1,6 +1,7 @@
 """Each family is imported only when used, since each brings a large native library."""
 
 import ctypes
+import os
 import sys
 import threading
 import weakref
@@ -18,6 +19,8 @@ RELEASE_SECONDS = 1
 def load(model: Model, folder: Path) -> Recognizer:
     # numpy's BLAS threads would fight the model's own for the same cores.
     threadpool_limits(1, user_api="blas")
+    # Whisper's threads spin while they wait, by default for so long that a busy computer suffers.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     _give_back_memory()
     recognizer = _open(model, folder)
     release = threading.Timer(RELEASE_SECONDS, _give_back_memory)
