@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from hexsite import imports
 from streams.errors import OwnerError
 
 # These don't set Django up. That would cost a dictation its first word, and a bridge may run on a
@@ -40,9 +41,10 @@ def _fail(message: str) -> None:
 
 
 def _run_with_django() -> None:
-    import django
+    with imports.lasting():
+        import django
 
-    django.setup()
-    from hexsite.group import hex_command
+        django.setup()
+        from hexsite.group import hex_command
 
     hex_command(prog_name="hex")

@@ -2,6 +2,7 @@ from functools import partial
 
 import click
 
+from hexsite import imports
 from hexsite.dashboard import owner
 from hexsite.dashboard.browser import open_in_browser
 from hexsite.database import open_data_folder, require_sound_database
@@ -57,11 +58,12 @@ def password(remove: bool) -> None:
 
 
 def serve(port: int | None, launch: Launch) -> None:
-    # Daphne goes first: it installs the reactor that the rest of Twisted then finds.
-    from hexsite.server.daphne import CannotListen, Server  # isort: skip
-    from hexsite.asgi import application
-    from hexsite.server.discovery import AlreadyRunning, sole_server
-    from hexsite.server.lifespan import lifespan
+    with imports.lasting():
+        # Daphne goes first: it installs the reactor that the rest of Twisted then finds.
+        from hexsite.server.daphne import CannotListen, Server  # isort: skip
+        from hexsite.asgi import application
+        from hexsite.server.discovery import AlreadyRunning, sole_server
+        from hexsite.server.lifespan import lifespan
 
     open_data_folder()
     require_sound_database()
