@@ -86,5 +86,6 @@ def test_a_pendant_that_loses_packets_falls_silent_and_reconnects(parakeet, tmp_
         PYTHONPATH=f"{ROOT / 'tests/support/radio'}:{ROOT}",
     ) as bridge:
         assert words(bridge.line()) == words(SENTENCE)
+        (tmp_path / "visits.json").unlink()
         bridge.says("The pendant is gone")
         assert words(bridge.line()) == words(OTHER_SENTENCE)

@@ -1,4 +1,7 @@
-"""A radio with one Omi pendant. `$OMI_VISITS` lists each connection's notifications."""
+"""A radio with one Omi pendant. `$OMI_VISITS` lists each connection's notifications.
+
+The pendant stays connected until that file is removed.
+"""
 
 import asyncio
 import json
@@ -7,7 +10,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 SUFFIX = "-e8f2-537e-4f6c-d104768a1214"
-visits = json.loads(Path(os.environ["OMI_VISITS"]).read_text())
+VISITS = Path(os.environ["OMI_VISITS"])
+visits = json.loads(VISITS.read_text())
 
 
 class BleakScanner:
@@ -39,4 +43,10 @@ class BleakClient:
         assert uuid == f"19b10001{SUFFIX}"
         for notification in self._visit["notifications"]:
             hear(uuid, bytearray.fromhex(notification))
-        asyncio.get_running_loop().call_later(1.5, self._on_gone, self)
+        self._leave_when_told()
+
+    def _leave_when_told(self):
+        if VISITS.exists():
+            asyncio.get_running_loop().call_later(0.05, self._leave_when_told)
+        else:
+            self._on_gone(self)
