@@ -1,6 +1,7 @@
 """The cast of fixtures that all tests share."""
 
 import os
+import shutil
 import tempfile
 
 import pytest
@@ -73,13 +74,22 @@ def either_engine(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A data folder with its tables made, which is quicker to copy than to make."""
+    hex = Hex(tmp_path_factory.mktemp("migrated"))
+    hex("devices", "list")
+    return hex.data
+
+
 @pytest.fixture
-def scripted(tmp_path):
+def scripted(tmp_path, migrated):
     """Makes a command whose recognizer follows a script, and whose limits can be shortened."""
     made = []
 
     def make(limits=None, **environment):
         made.append(ScriptedHex(tmp_path / f"scripted-{len(made)}", limits, **environment))
+        shutil.copytree(migrated, made[-1].data)
         return made[-1]
 
     yield make

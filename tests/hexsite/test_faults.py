@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.hex import MODELS, Hex, eventually
-from tests.support.meetings import imported, listed, once
+from tests.support.meetings import imported, listed, once, show
 from tests.support.programs import need
 from tests.support.scripted import TEXT
 from tests.support.sockets import Socket
@@ -30,7 +30,6 @@ def works(server, token=None):
 def on_a_small_disk(scripted):
     """Its data folder is a file system of 8 MB, in a mount namespace of our own."""
     hex = scripted()
-    hex.data.mkdir()
     script = 'mount -t tmpfs -o size=8m,mode=700 small "$0" && echo && read line'
     command = [need("unshare"), "--map-root-user", "--mount", "sh", "-c", script, hex.data]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
@@ -46,8 +45,7 @@ def on_a_small_disk(scripted):
 def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
     hex = on_a_small_disk.start(command="start")
     token, meeting = hex.add_device(), imported(hex, say())
-    once(hex, meeting)
-    hex.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    eventually(lambda: show(hex, meeting)["meeting"]["status"] == "complete")
     with suppress(OSError):
         (hex.data / "filler").write_bytes(bytes(9_000_000))
     assert works(hex, token)
@@ -61,7 +59,7 @@ def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
     assert (page.status, b"Free some space" in page.body) == (507, True)
     (hex.data / "filler").unlink()
     assert works(hex, hex.add_device())
-    assert once(hex, meeting)["entries"][0]["text"] == TEXT
+    assert show(hex, meeting)["entries"][0]["text"] == TEXT
     hex.stop()
     hex.make_read_only()
     assert "Make it writable" in hex.run("service", "--port", 0).stderr
@@ -83,7 +81,6 @@ def test_a_damaged_database_is_named_and_left_alone(scripted, place):
 @pytest.mark.parametrize("content", ["", "[]", '{"pid": -1, "port": "x"}'])
 def test_damaged_discovery_files_are_replaced(scripted, content):
     hex = scripted()
-    hex.data.mkdir()
     for name in ("local-api.json", "hexsite-control.json"):
         (hex.data / name).write_text(content)
     assert "not running" in hex.run("open").stderr

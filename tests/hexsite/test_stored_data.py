@@ -27,6 +27,7 @@ def holds(found, wanted):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_what_a_release_stored_opens_whole(scripted, release):
     hex, expected = scripted(TZ="UTC"), json.loads((release / "expected.json").read_bytes())
+    shutil.rmtree(hex.data)
     shutil.copytree(release / "data", hex.data)
     for command, printed in expected["commands"].items():
         found = hex(*command.split())

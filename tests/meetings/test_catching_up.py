@@ -41,7 +41,7 @@ class Client:
 
 def test_450_meetings_with_restarts(scripted):
     app, client, made, chance = scripted(), Client(), [], random.Random(1)
-    app("labs", "on", "meeting-finished-event")
+    app.store("labs.meeting_finished_event", True)
     environment = {**app.environment, "DJANGO_SETTINGS_MODULE": "hexsite.settings"}
     for _ in range(3):
         command = [sys.executable, "-c", IMPORT_MANY, "150"]

@@ -16,7 +16,7 @@ from tests.support.speech import encode, say, silence
 @pytest.fixture
 def app(scripted):
     app = scripted()
-    app("labs", "on", "meeting-finished-event")
+    app.store("labs.meeting_finished_event", True)
     return app
 
 

@@ -31,8 +31,8 @@ main()
 @pytest.fixture
 def app(tmp_path, prepared, sound):
     with Hex(tmp_path, PULSE_SERVER=sound.environment["PULSE_SERVER"]) as hex:
-        hex("models", "use", prepared("parakeet_v3"))
         hex("labs", "on", "meeting-finished-event")
+        hex.store("model", prepared("parakeet_v3"))
         yield hex.start(command="start")
     assert_clean_log(hex)
 

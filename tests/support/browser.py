@@ -33,7 +33,7 @@ def open_dashboard(chromium):
 
     def open_dashboard(server, link=None):
         page = context.new_page()
-        page.goto(server("open", "--print"))
+        page.goto(server.control("sign-in-link").json["link"])
         if link:
             page.get_by_role("navigation").get_by_role("link", name=link).click()
             page.wait_for_load_state()

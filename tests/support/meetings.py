@@ -15,6 +15,9 @@ def listed(hex, *options):
 
 
 def once(hex, name, status="complete"):
+    # The row is polled first, because a command in a loop takes a core from the server.
+    row = "SELECT 1 FROM meetings_meeting WHERE id = ? AND status = ?"
+    eventually(lambda: hex.query(row, name, status))
     return eventually(lambda: (shown := show(hex, name))["meeting"]["status"] == status and shown)
 
 

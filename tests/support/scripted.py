@@ -11,13 +11,13 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from streams.engine.models import loading, proof
 from streams.engine.models.store import ModelStore
-from streams.engine.recognizer import Reading
 from streams.files import write_private
 from tests.support.hex import Hex
 
 TEXT = "scripted words"
+# These start in half the time without the recognizer's imports.
+WITHOUT_A_MODEL = ("devices", "settings", "labs", "meetings show", "meetings list", "open")
 
 
 class ScriptedHex(Hex):
@@ -36,41 +36,15 @@ class ScriptedHex(Hex):
         write_private(self.folder / "script.json", json.dumps(behaviour).encode())
 
 
-def _script():
+def current_script():
     return json.loads(Path(os.environ["HEX_SCRIPT"]).read_bytes())
-
-
-class Scripted:
-    device, incremental = "a script", True
-
-    def __init__(self, model, folder):
-        while _script().get("stall_loading"):
-            time.sleep(0.01)
-        if _script().get("fail_loading"):
-            raise RuntimeError("as scripted")
-
-    def reader(self, hints):
-        return self
-
-    def read(self, audio, abort, settle_before=0):
-        done_at = time.monotonic() + _script().get("seconds", 0)
-        while _script().get("stall") or time.monotonic() < done_at:
-            abort.check()
-            time.sleep(0.005)
-        if _script().get("fail"):
-            raise RuntimeError("as scripted")
-        return Reading(_script().get("text", TEXT))
-
-
-def _load(model, folder, real=loading.load):
-    return (real if model.name == _script().get("real") else Scripted)(model, folder)
 
 
 def _take_over_the_clock():
     from django.utils import timezone
 
     real = time.time
-    time.time = lambda: real() + _script().get("clock", 0)
+    time.time = lambda: real() + current_script().get("clock", 0)
     time.time_ns = lambda: round(time.time() * 1e9)
     timezone.now = lambda: datetime.fromtimestamp(time.time(), UTC)
 
@@ -78,17 +52,21 @@ def _take_over_the_clock():
 if __name__ == "__main__":
     if "HEX_CLOCK" in os.environ:
         _take_over_the_clock()
-    import django
-
+    from hexsite import imports
     from hexsite.cli import main
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
-    django.setup()
+    with imports.lasting():
+        import django
+
+        django.setup()
+        if not " ".join(sys.argv[1:]).startswith(WITHOUT_A_MODEL):
+            from tests.support import scripted_recognizer
+
+            scripted_recognizer.install()
     for name, value in json.loads(os.environ["HEX_LIMITS"]).items():
         owner, _, attribute = name.rpartition(".")
         assert hasattr(pkgutil.resolve_name(owner), attribute), name
         setattr(pkgutil.resolve_name(owner), attribute, value)
-    loading.load = _load
-    proof.read_by = lambda recognizer: proof.SENTENCE
     ModelStore.installed = lambda store, model: True
     main()
