@@ -45,6 +45,12 @@ def _run_with_django() -> None:
         import django
 
         django.setup()
+        from django.db import connections
+
         from hexsite.group import hex_command
 
-    hex_command(prog_name="hex")
+    try:
+        hex_command(prog_name="hex")
+    finally:
+        # Closing moves SQLite's log into the database, and the collector won't do it.
+        connections.close_all()
