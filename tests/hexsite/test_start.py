@@ -51,7 +51,6 @@ def test_another_apps_live_discovery_file_is_respected(hex):
 
 def test_a_stale_file_is_replaced_and_a_symlink_is_not_followed(scripted):
     hex = scripted()
-    hex.data.mkdir()
     (hex.data / "theirs.json").write_text("not ours")
     (hex.data / "local-api.json").symlink_to("theirs.json")
     token = hex.start().token
