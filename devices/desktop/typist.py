@@ -54,13 +54,14 @@ class Typist:
         except DesktopError:
             return Aim(None, secure=False)
 
-    async def watch(self, hotkey: str | None, on_key: Callable[[Key], None]) -> None:
+    async def watch(self, hotkey: str | None, on_key: Callable[[Key, float], None]) -> None:
+        """Tells when each key was seen, or a busy event loop would make a tap into a hold."""
         loop = asyncio.get_running_loop()
 
         def seen(key: Key) -> None:
             if key is Key.OTHER_DOWN:
                 self._last = None
-            loop.call_soon_threadsafe(on_key, key)
+            loop.call_soon_threadsafe(on_key, key, time.monotonic())
 
         with suppress(DesktopError):
             await self._run(lambda: self._desktop.watch(hotkey, seen))

@@ -36,9 +36,9 @@ class OwnerDictation:
     def recording(self) -> Dictation | None:
         return next((each for each in self.unfinished if each.recording), None)
 
-    def on_key(self, key: Key) -> None:
-        self._tick()
-        self._act(self._gestures.key(key, time.monotonic()))
+    def on_key(self, key: Key, at: float) -> None:
+        self._act(self._gestures.tick(at))
+        self._act(self._gestures.key(key, at))
 
     def start(self) -> Dictation:
         """Records until told to stop, as after a double tap."""

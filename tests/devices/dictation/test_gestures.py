@@ -1,10 +1,15 @@
+import asyncio
+import time
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from devices.desktop.interface import Key
-from devices.desktop.typist import typeable
+from devices.desktop.typist import Typist, typeable
 from devices.dictation.gestures import Act, Gestures, Phase
+from devices.dictation.owner import OwnerDictation
 
 KEYS = {"down": Key.HOTKEY_DOWN, "up": Key.HOTKEY_UP, "esc": Key.ESCAPE, "c": Key.OTHER_DOWN}
 
@@ -47,6 +52,23 @@ def test_it_is_recording_exactly_when_it_is_not_idle(presses):
             assert act is Act.CANCEL or recording == (act is not Act.START)
             recording = act is Act.START
         assert recording == (gestures.phase is not Phase.IDLE)
+
+
+def test_a_double_tap_survives_an_event_loop_that_is_late():
+    async def double_tap():
+        desktop, dictations = Mock(), Mock()
+        dictations.begin.side_effect = lambda *_, **__: time.sleep(0.7) or dictation
+        typist = Typist(desktop, list)
+        await typist.watch("right_ctrl", OwnerDictation(dictations, typist, print).on_key)
+        _, press = desktop.watch.call_args.args
+        for key in (Key.HOTKEY_DOWN, Key.HOTKEY_UP) * 2:
+            press(key)
+        await asyncio.sleep(0.01)
+        return dictations.begin.call_count
+
+    dictation = Mock()
+    assert asyncio.run(double_tap()) == 1
+    assert (dictation.stop.called, dictation.cancel.called) == (False, False)
 
 
 @given(st.text())
