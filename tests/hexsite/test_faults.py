@@ -45,6 +45,7 @@ def on_a_small_disk(scripted):
 def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
     hex = on_a_small_disk.start(command="start")
     token, meeting = hex.add_device(), imported(hex, say())
+    # Not `once`: its query would open the database that the mount hides.
     eventually(lambda: show(hex, meeting)["meeting"]["status"] == "complete")
     with suppress(OSError):
         (hex.data / "filler").write_bytes(bytes(9_000_000))
@@ -59,7 +60,8 @@ def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
     assert (page.status, b"Free some space" in page.body) == (507, True)
     (hex.data / "filler").unlink()
     assert works(hex, hex.add_device())
-    assert show(hex, meeting)["entries"][0]["text"] == TEXT
+    shown = show(hex, meeting)
+    assert (shown["meeting"]["status"], shown["entries"][0]["text"]) == ("complete", TEXT)
     hex.stop()
     hex.make_read_only()
     assert "Make it writable" in hex.run("service", "--port", 0).stderr

@@ -16,7 +16,7 @@ from streams.files import write_private
 from tests.support.hex import Hex
 
 TEXT = "scripted words"
-# These start in half the time without the recognizer's imports.
+# These start sooner without the recognizer's imports.
 WITHOUT_A_MODEL = ("devices", "settings", "labs", "meetings show", "meetings list", "open")
 
 
