@@ -1,3 +1,1 @@
 """Who may do what."""
-
-import common.renamed  # noqa: F401

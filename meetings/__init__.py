@@ -1,3 +1,1 @@
 """Recording, recovery, transcripts and notes."""
-
-import common.renamed  # noqa: F401
