@@ -1,10 +1,11 @@
 """The owner's chat service, which writes meeting notes and follows styles' instructions."""
 
-import re
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 
+from common.outbound.completions import content as content
+from common.outbound.completions import unfenced as unfenced
 from common.outbound.services import Access, Service, ServiceError
 from common.settings_registry import section
 
@@ -16,14 +17,6 @@ CHAT = Service(
     about="An OpenAI-compatible chat service, such as http://127.0.0.1:11434/v1 for Ollama.",
 )
 
-UNFINISHED = {
-    "length": "The model's answer was cut off at its length limit. Give it a larger context.",
-    "content_filter": "The service's content filter stopped the answer.",
-}
-# Some templates open the thought themselves, so an answer may hold only its end.
-THOUGHT = re.compile(r"\A(?!\s*\{).*</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
-OPEN_THOUGHT = re.compile(r"[^{]*<think(?:ing)?>", re.IGNORECASE)
-WRAPPING_FENCE = re.compile(r"```\w*\s(.*?)(?:```)?", re.DOTALL)
 # How services answer a `response_format` that they don't know.
 SCHEMA_REFUSALS = 400, 422, 500, 501
 Schema = dict[str, Any]
@@ -71,23 +64,3 @@ async def ask(
             hint = "Check the model's name, and that its context holds 4,096 tokens."
             raise ServiceError(f"{error} {hint}") from None
         raise
-
-
-def content(reply: Any) -> str:
-    """What a chat completion says, without the model's thinking. Raises ServiceError."""
-    try:
-        choice = reply["choices"][0]
-        if problem := UNFINISHED.get(choice.get("finish_reason")):
-            raise ServiceError(problem)
-        answer = THOUGHT.sub("", choice["message"]["content"])
-    except (LookupError, TypeError, AttributeError):
-        raise ServiceError("The service gave no answer.") from None
-    if OPEN_THOUGHT.match(answer):
-        raise ServiceError("The model stopped while it was still thinking, and gave no answer.")
-    return answer
-
-
-def unfenced(answer: str) -> str:
-    """Small models wrap a whole answer in a Markdown code block."""
-    fenced = answer.count("```") <= 2 and WRAPPING_FENCE.fullmatch(answer)
-    return fenced[1].strip() if fenced else answer
