@@ -25,7 +25,7 @@ MAX_GROWTH, MAX_ADDED_CHARACTERS = 5, 2000
 
 async def rewrite(access: Access, instruction: str, text: str, seconds: float) -> str:
     """Raises ServiceError, unless the answer can stand in for the text."""
-    reply = await chat.ask(access, TASK + instruction, text, seconds, retry=False)
+    reply = await chat.ask_quickly(access, TASK + instruction, text, seconds)
     answer = chat.unfenced(clean_text(chat.content(reply)))
     if not any(map(str.isalnum, answer)):
         raise ServiceError("The model's answer is empty.")

@@ -7,6 +7,8 @@ from typing import Any, TypedDict
 from django import forms
 from django.core.exceptions import ValidationError
 
+from common.outbound.chat import CHAT
+from common.outbound.services import Use
 from common.settings_registry import Choice, Setting
 from dictation.app_rules import NO_RULE, app_key
 from streams.styles.style import Style
@@ -98,6 +100,13 @@ def _fall_back_to_bases(remaining: dict[str, OwnStyle]) -> str | None:
     return " ".join(f"{label_of(bases[name])} is now used in place of {name}." for name in used)
 
 
+def _begin_rewriting(styles: dict[str, OwnStyle]) -> str | None:
+    """To write an instruction for a service that is set up is to ask for that use of it."""
+    before = OWN_STYLES.get()
+    written = any(style != before.get(name) for name, style in styles.items())
+    return REWRITING.begin() if written and CHAT.url.get() else None
+
+
 DEFAULT_STYLE: Setting[str] = Setting(
     "styles.default",
     Style.PROSE.value,
@@ -119,7 +128,13 @@ OWN_STYLES: Setting[dict[str, OwnStyle]] = Setting(
         label="Your own styles",
         help_text="Your styles with an instruction for the chat service. See `hex styles`.",
     ),
-    before_change=[_fall_back_to_bases],
+    before_change=[_fall_back_to_bases, _begin_rewriting],
+)
+REWRITING = Use(
+    CHAT,
+    "styles.use_chat",
+    label="Apply the instructions of your own styles",
+    sends="what you dictate in a style of your own",
 )
 WAIT_SECONDS: Setting[int] = Setting(
     "styles.wait_seconds",

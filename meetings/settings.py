@@ -1,6 +1,7 @@
 from django import forms
 
 from common.outbound.chat import CHAT
+from common.outbound.services import Use
 from common.settings_registry import Setting, Switch, section
 from meetings import retention
 from meetings.retention import FOREVER
@@ -60,6 +61,12 @@ FINISHED_EVENT: Setting[bool] = Setting(
     section=MEETINGS,
 )
 NOTES = CHAT
+AUTOMATIC_NOTES = Use(
+    NOTES,
+    "notes.automatic",
+    label="Write notes for every new meeting",
+    sends="the text of every new meeting and imported file",
+)
 USUAL_INSTRUCTION = "The summary is one short paragraph on what was discussed, and what came of it."
 NOTES_INSTRUCTION: Setting[str] = Setting(
     "notes.instruction",
@@ -68,10 +75,14 @@ NOTES_INSTRUCTION: Setting[str] = Setting(
         required=False,
         max_length=1000,
         widget=forms.Textarea(attrs={"rows": 4}),
-        label="Instruction",
+        label="Instruction for notes",
         help_text="What the notes should be like: their length, language or focus. "
         "Empty means the usual one.",
     ),
     section=NOTES.title,
 )
 LABS = {"meeting-finished-event": FINISHED_EVENT}
+
+
+def new_meetings_get_notes() -> bool:
+    return bool(NOTES.url.get()) and AUTOMATIC_NOTES.switch.get()

@@ -42,6 +42,7 @@ class Site:
         # A line of one word is never split between speakers, so it keeps its id.
         self.server.script(text="word", seconds=0.05, speakers_seconds=0.8)
         self.server.spawn("settings", "set", "notes.url", chat.url).wait()
+        self.server.store("notes.automatic", True)
         self.ledger = Ledger()
         self.owner = Owner(self.server, self.ledger, speech)
         self.kills, self.losses, self.faults = [], [], set()

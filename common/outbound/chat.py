@@ -1,5 +1,8 @@
 """The owner's chat service, which writes meeting notes and follows styles' instructions."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextvars import Context
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -12,13 +15,21 @@ from common.settings_registry import section
 # Version 0.1 used it for notes alone, so its stored settings begin with `notes.`.
 CHAT = Service(
     "notes",
-    title=section("Meeting notes", 50),
-    sends="the text of your meetings, and of dictations in a style of your own",
+    title=section("Chat service", 50),
+    sends="a meeting's text when you ask for its notes or ask a question about it",
     about="An OpenAI-compatible chat service, such as http://127.0.0.1:11434/v1 for Ollama.",
 )
 
-# How services answer a `response_format` that they don't know.
-SCHEMA_REFUSALS = 400, 422, 500, 501
+ROUTE = "chat/completions"
+# Ollama's own limit on loading a model.
+LOAD_SECONDS = 300
+late_requests: dict[tuple[str, str], asyncio.Task[Any]] = {}
+"""Those whose answer nobody waits for any more, by address and model."""
+_refusing_effort: set[tuple[str, str]] = set()
+
+# How services answer a field that they don't know.
+FIELD_REFUSALS = 400, 422, 500, 501
+Fields = dict[str, Any]
 Schema = dict[str, Any]
 TEXT: Schema = {"type": "string"}
 
@@ -46,16 +57,68 @@ async def ask(
 
     A service may refuse or ignore the schema, so the instructions must describe it too.
     """
-    messages = [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
-    request = {"model": access.model, "messages": messages, "stream": False}
-    post = partial(access.post if retry else access.post_once, "chat/completions", seconds)
-    if schema:
-        named = {"name": "answer", "strict": True, "schema": schema}
-        wanted = {"type": "json_schema", "json_schema": named}
+    post = partial(access.post if retry else access.post_once, ROUTE, seconds)
+    named = {"name": "answer", "strict": True, "schema": schema}
+    wishes = {"response_format": {"type": "json_schema", "json_schema": named}} if schema else {}
+    return await _send(post, _request(access, instructions, material), wishes)
+
+
+async def ask_quickly(access: Access, instructions: str, material: str, seconds: float) -> Any:
+    """The same within that time, and without thinking where the service lets us say so."""
+    model, deadline = (access.url, access.model), asyncio.get_running_loop().time() + seconds
+    refused = False
+
+    async def post(json: Fields) -> Any:
+        nonlocal refused
         try:
-            return await post(json={**request, "response_format": wanted})
+            return await _post_by(deadline, access, json)
         except ServiceError as error:
-            if error.status not in SCHEMA_REFUSALS:
+            refused = error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+            raise
+
+    wishes = {} if model in _refusing_effort else {"reasoning_effort": "none"}
+    reply = await _send(post, _request(access, instructions, material), wishes)
+    if refused:
+        _refusing_effort.add(model)
+    return reply
+
+
+async def _post_by(deadline: float, access: Access, json: Fields) -> Any:
+    """Ollama stops loading a model when its client leaves, so one late request stays open."""
+    model = access.url, access.model
+    # It may outlive a page's request, and so must not use that one's database thread.
+    task = asyncio.create_task(access.post_once(ROUTE, LOAD_SECONDS, json=json), context=Context())
+    try:
+        async with asyncio.timeout_at(deadline):
+            return await asyncio.shield(task)
+    except TimeoutError:
+        if late_requests.setdefault(model, task) is task:
+            task.add_done_callback(partial(_forget, model))
+        raise ServiceError(f"{access.host} did not answer in time.", "unavailable") from None
+    finally:
+        if late_requests.get(model) is not task:
+            task.cancel()
+
+
+def _forget(model: tuple[str, str], task: asyncio.Task[Any]) -> None:
+    del late_requests[model]
+    if not task.cancelled():
+        # Unless it is fetched, asyncio logs it.
+        task.exception()
+
+
+def _request(access: Access, instructions: str, material: str) -> Fields:
+    messages = [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+    return {"model": access.model, "messages": messages, "stream": False}
+
+
+async def _send(post: Callable[..., Awaitable[Any]], request: Fields, wishes: Fields) -> Any:
+    """Asks again without the `wishes`, if the service refuses those fields."""
+    if wishes:
+        try:
+            return await post(json={**request, **wishes})
+        except ServiceError as error:
+            if error.status not in FIELD_REFUSALS:
                 raise
     try:
         return await post(json=request)

@@ -5,6 +5,7 @@ import json
 import re
 import ssl
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import httpx
@@ -25,11 +26,6 @@ class TransientError(ServiceError):
     def __init__(self, message: str, retry_after: str = "") -> None:
         super().__init__(message, "unavailable", _seconds_in(retry_after.strip()))
 
-    @property
-    def wait(self) -> float:
-        """The name of the first release."""
-        return self.retry_after
-
 
 def _seconds_in(retry_after: str) -> float:
     """The header is a number of seconds or a date."""
@@ -38,30 +34,23 @@ def _seconds_in(retry_after: str) -> float:
     return float(retry_after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", retry_after) else 0
 
 
-async def post(access: Endpoint, route: str, seconds: float, content: dict[str, Any]) -> Any:
+async def with_retries(attempt: Callable[[], Awaitable[Any]]) -> Any:
+    for pause in PAUSES_SECONDS:
+        try:
+            return await attempt()
+        except TransientError as fault:
+            if fault.retry_after > LONGEST_PAUSE_SECONDS:
+                # Only the caller knows whether its work can wait that long.
+                asked = f"It asks for a wait of {fault.retry_after:.0f} s."
+                raise ServiceError(f"{fault} {asked}", fault.code, fault.retry_after) from None
+            await asyncio.sleep(max(pause, fault.retry_after))
+    return await attempt()
+
+
+async def request(access: Endpoint, method: str, route: str, seconds: float, **content: Any) -> Any:
     # On a thread, since loading the trusted certificates would hold up the event loop.
     async with await asyncio.to_thread(_client, access) as client:
-        for pause in PAUSES_SECONDS:
-            try:
-                return await _once(client, access, route, seconds, content)
-            except TransientError as fault:
-                if fault.retry_after > LONGEST_PAUSE_SECONDS:
-                    # Only the caller knows whether its work can wait that long.
-                    asked = f"It asks for a wait of {fault.retry_after:.0f} s."
-                    raise ServiceError(f"{fault} {asked}", fault.code, fault.retry_after) from None
-                await asyncio.sleep(max(pause, fault.retry_after))
-        return await _once(client, access, route, seconds, content)
-
-
-async def post_once(access: Endpoint, route: str, seconds: float, content: dict[str, Any]) -> Any:
-    """For when someone is waiting."""
-    async with await asyncio.to_thread(_client, access) as client:
-        return await _once(client, access, route, seconds, content)
-
-
-async def get(access: Endpoint, route: str, seconds: float) -> Any:
-    async with await asyncio.to_thread(_client, access) as client:
-        return await _once(client, access, route, seconds, {}, "GET")
+        return await _once(client, access, method, route, seconds, content)
 
 
 def _client(access: Endpoint) -> httpx.AsyncClient:
@@ -82,10 +71,10 @@ def _client(access: Endpoint) -> httpx.AsyncClient:
 async def _once(
     client: httpx.AsyncClient,
     access: Endpoint,
+    method: str,
     route: str,
     seconds: float,
     content: dict[str, Any],
-    method: str = "POST",
 ) -> Any:
     """No message quotes the service, whose errors may repeat the key or the text."""
     try:

@@ -1,18 +1,16 @@
 """Finds chat services on this computer, at the ports that they use unless told otherwise."""
 
 import asyncio
-import re
 from dataclasses import dataclass, replace
 
 from django.db import transaction
 
+from common.outbound import ollama
 from common.outbound.chat import CHAT
 from common.outbound.services import Access, ServiceError
 
 PORTS = {"Ollama": 11434, "LM Studio": 1234, "llama.cpp": 8080}
 LOOK_SECONDS = 3
-# Embedding models can't chat, and Ollama passes what its cloud models get to another computer.
-UNSUITABLE = re.compile(r"embed|[:-]cloud$", re.IGNORECASE)
 PROBLEMS = {
     401: "It wants an API key. Enter its address and the key in Settings.",
     503: "It is still loading its model. Look again in a moment.",
@@ -35,7 +33,8 @@ def url_of(name: str) -> str:
 def access_to(name: str, model: str, stored: Access) -> Access:
     """The stored key goes only to the address that it was given for."""
     url = url_of(name)
-    return replace(stored, url=url, model=model, key=stored.key if stored.url == url else "")
+    key = stored.key if stored.url == url else ""
+    return replace(stored, url=url, model=model, key=key, forwarded_to=ollama.host_by_name(model))
 
 
 async def find(stored: Access) -> list[LocalService]:
@@ -51,15 +50,21 @@ def adopt(access: Access) -> list[str]:
 
 async def _look(name: str, access: Access) -> LocalService | None:
     # Not at the top, since httpx would slow every command down.
-    from common.outbound.client import get
+    from common.outbound.client import request
 
     try:
-        listed = (await get(access, "models", LOOK_SECONDS))["data"] or []
-        models = sorted({each["id"] for each in listed if not UNSUITABLE.search(each["id"])})
+        listed = (await request(access, "GET", "models", LOOK_SECONDS))["data"] or []
+        forwarded = await ollama.forwarded(access, LOOK_SECONDS)
+        models = sorted({each["id"] for each in listed if _chats_here(each["id"], forwarded)})
     except ServiceError as error:
         problem = PROBLEMS.get(error.status or 0)
         return LocalService(name, access.url, [], problem) if problem else None
-    except (LookupError, TypeError):
+    except (LookupError, TypeError, AttributeError):
         # Some other program has that port.
         return None
     return LocalService(name, access.url, models, "" if models else NO_MODELS)
+
+
+def _chats_here(model: str, forwarded: dict[str, str]) -> bool:
+    elsewhere = ollama.host_by_name(model) or ollama.short_name(model) in forwarded
+    return not elsewhere and "embed" not in model.lower()

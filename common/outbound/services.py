@@ -1,15 +1,19 @@
 """Services that the owner has Hexsite send to, and what must hold before it does."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlsplit
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django import forms
 from django.core.exceptions import ValidationError
 
 from common.errors import OwnerError
 from common.fingerprints import clean_fingerprint
+from common.models import StoredSetting
+from common.outbound import ollama
 from common.outbound.endpoint import Endpoint
 from common.outbound.endpoint import ServiceError as ServiceError
 from common.settings_registry import Secret, Setting, Switch, section
@@ -25,6 +29,8 @@ NEVER_ONLINE: Setting[bool] = Setting(
 )
 SERVICES: dict[str, "Service"] = {}
 LOCAL_ONLY, CONSENT_REQUIRED = FORBIDDEN_CODES = "local_only", "consent_required"
+# How long a request, and a page, wait for a service to say where it runs a model.
+LOCATE_SECONDS, PAGE_SECONDS = 10, 1
 
 
 class Address(forms.CharField):
@@ -62,15 +68,25 @@ class Access(Endpoint):
     consent: str
     never_online: bool
     fingerprint: str = ""
+    forwarded_to: str = ""
+    """The host that a service on this computer passes this model's requests on to."""
+
+    unused: str = ""
+    """Why the use that asks may not send, if its switch is off."""
+
+    @property
+    def recipient(self) -> str:
+        return self.forwarded_to or self.host
 
     @property
     def guarded(self) -> bool:
-        return bool(self.url) and (self.service.always_guarded or not self.on_this_computer)
+        leaves = self.service.always_guarded or self.forwarded_to or not self.on_this_computer
+        return bool(self.url and leaves)
 
     @property
     def consented(self) -> bool:
         """Consent is to one host, so it lapses when the address changes."""
-        return self.consent.lower() == self.host
+        return self.consent.lower() == self.recipient
 
     def refusal(self) -> ServiceError | None:
         name = self.service.name
@@ -80,34 +96,54 @@ class Access(Endpoint):
                 f"`hex settings set {name}.url URL`.",
                 "unavailable",
             )
+        if self.unused:
+            return ServiceError(self.unused)
+        why = f"Ollama passes {self.model} on to {self.recipient}. " if self.forwarded_to else ""
         if self.guarded and self.never_online:
-            return ServiceError("The “never go online” lock is on.", LOCAL_ONLY)
+            return ServiceError(f"{why}The “never go online” lock is on.", LOCAL_ONLY)
         if self.guarded and not self.consented:
-            reason = (
-                f"Sending to {self.host} needs your consent. Give it in the dashboard's Settings."
-            )
-            return ServiceError(reason, CONSENT_REQUIRED)
+            reason = f"Sending to {self.recipient} needs your consent."
+            advice = "Give it in the dashboard's Settings."
+            return ServiceError(f"{why}{reason} {advice}", CONSENT_REQUIRED)
         if self.fingerprint and not self.url.lower().startswith("https"):
             reason = f"{name}.fingerprint is set, so {name}.url must begin with https://."
             return ServiceError(reason, "unavailable")
         return None
 
+    async def located(self, seconds: float) -> "Access":
+        """Asks a service on this computer whether it forwards the model. Raises ServiceError."""
+        if self.guarded or self.unused or not self.url:
+            return self
+        hosts = await ollama.forwarded(self, seconds)
+        return replace(self, forwarded_to=hosts.get(ollama.short_name(self.model), ""))
+
+    def for_page(self) -> "Access":
+        """Located, if the service says so at once."""
+        with suppress(ServiceError):
+            return async_to_sync(self.located)(PAGE_SECONDS)
+        return self
+
     async def post(self, route: str, seconds: float, **content: Any) -> Any:
         """Returns the reply's JSON, or raises ServiceError. `seconds` bounds each try."""
         # Not at the top, since httpx would slow every command down.
-        from common.outbound.client import post
+        from common.outbound.client import with_retries
 
-        if refusal := self.refusal():
-            raise refusal
-        return await post(self, route, seconds, content)
+        return await with_retries(lambda: self.post_once(route, seconds, **content))
 
     async def post_once(self, route: str, seconds: float, **content: Any) -> Any:
         """The same with no second try, for when someone is waiting."""
-        from common.outbound.client import post_once
+        from common.outbound.client import request
 
-        if refusal := self.refusal():
+        if refusal := self.refusal() or await self._refusal_of_a_copy():
             raise refusal
-        return await post_once(self, route, seconds, content)
+        return await request(self, "POST", route, seconds, **content)
+
+    async def _refusal_of_a_copy(self) -> ServiceError | None:
+        if (located := await self.located(LOCATE_SECONDS)) == self:
+            return None
+        # Whoever watches the settings takes this model for a local one, and would not stop a retry.
+        now = await sync_to_async(self.service.stored)()
+        return replace(located, consent=now.consent, never_online=now.never_online).refusal()
 
 
 class Service:
@@ -116,7 +152,9 @@ class Service:
     def __init__(
         self, name: str, *, title: str, sends: str, about: str, always_guarded: bool = False
     ) -> None:
-        self.name, self.title, self.sends, self.always_guarded = name, title, sends, always_guarded
+        self.name, self.title, self.always_guarded = name, title, always_guarded
+        self.uses: list[Use] = []
+        self._sends_when_asked = sends
 
         def declare(part: str, kind: type[forms.CharField], label: str, text: str) -> Setting[str]:
             typed = kind(required=False, max_length=1000, label=label, help_text=text)
@@ -126,11 +164,17 @@ class Service:
         self.model = declare("model", forms.CharField, "Model", "Its name at that service.")
         self.key = declare("key", Secret, "API key", "If it needs one. It is never shown again.")
         self.consent = declare(
-            "consent", forms.CharField, "Consent", f"The host that may get {sends}."
+            "consent", forms.CharField, "Consent", "The host that may be sent to."
         )
         self.url.before_change.append(self._forget_key_of_old_host)
         self.key.before_change.append(self._note_removal)
         SERVICES[name] = self
+
+    @property
+    def sends(self) -> str:
+        """What it gets with the switches as they are."""
+        unasked = [use.sends for use in self.uses if use.switch.get()]
+        return ", and ".join([*unasked, self._sends_when_asked])
 
     def stored(self) -> Access:
         return self._access(Setting.get)
@@ -151,7 +195,10 @@ class Service:
     def _access(self, value: Callable[[Setting[Any]], Any]) -> Access:
         parts = self.url, self.model, self.key, self.consent
         url, model, key, consent = map(value, parts)
-        return Access(self, url, model, key, consent, value(NEVER_ONLINE))
+        access = Access(self, url, model, key, consent, value(NEVER_ONLINE))
+        return (
+            access if access.guarded else replace(access, forwarded_to=ollama.host_by_name(model))
+        )
 
 
 class PinnableService(Service):
@@ -176,3 +223,27 @@ class PinnableService(Service):
 
     def _access(self, value: Callable[[Setting[Any]], Any]) -> Access:
         return replace(super()._access(value), fingerprint=value(self.fingerprint))
+
+
+class Use:
+    """Something that a service is sent without the owner asking each time. It starts off."""
+
+    def __init__(self, service: Service, key: str, *, label: str, sends: str) -> None:
+        self.service, self.sends = service, sends
+        field = Switch(label=label, help_text=f"The service gets {sends}.")
+        self.switch: Setting[bool] = Setting(key, False, field, service.title)
+        self._how = f"Turn on “{label}” in Settings, or with `hex settings set {key} on`."
+        service.uses.append(self)
+
+    def begin(self) -> str | None:
+        """Turns it on and says so, unless the owner has set its switch."""
+        _, new = StoredSetting.objects.get_or_create(key=self.switch.key, defaults={"value": True})
+        return (
+            f"From now on, {self.sends} goes to the {self.service.title.lower()}." if new else None
+        )
+
+    def stored(self) -> Access:
+        return replace(self.service.stored(), unused="" if self.switch.get() else self._how)
+
+    def live(self) -> Access:
+        return replace(self.service.live(), unused="" if self.switch.live else self._how)

@@ -1,12 +1,13 @@
 import asyncio
+import sys
 
 import click
 
 from common.commands.output import table
-from common.outbound.chat import CHAT
+from common.outbound import chat
 from dictation import app_rules, style_edits
-from dictation.style_settings import APP_RULES, BUILT_IN, DEFAULT_STYLE, OWN_STYLES
-from dictation.writing import stored_style_for
+from dictation.style_settings import APP_RULES, BUILT_IN, DEFAULT_STYLE, OWN_STYLES, REWRITING
+from dictation.writing import ChosenStyle, stored_style_for
 from streams.engine import languages
 from streams.engine.events import Final
 from streams.engine.text import one_line
@@ -43,8 +44,10 @@ def list_styles() -> None:
 def add(name: str, instruction: str, base: str) -> None:
     """Add or replace a style that has your chat service follow an INSTRUCTION."""
     click.echo(f"Saved {style_edits.save_style(name, base, instruction)}.")
-    if refusal := CHAT.stored().refusal():
+    if refusal := REWRITING.stored().refusal():
         click.echo(f"Its instruction can't be applied yet. {refusal}", err=True)
+    else:
+        click.echo("What you dictate in it goes to your chat service.", err=True)
 
 
 @styles.command()
@@ -63,12 +66,17 @@ def remove(name: str) -> None:
 def try_style(text: str, style: str, app: str, language: str | None) -> None:
     """Print TEXT as it would be typed, had the model heard it."""
     chosen = stored_style_for(app, style and DEFAULT_STYLE.field.clean(style))
-    written = asyncio.run(
-        chosen.write(Final(text, (), 0), language or LANGUAGE.get(), private=False)
-    )
+    asyncio.run(_try(chosen, Final(text, (), 0), language or LANGUAGE.get()))
+
+
+async def _try(style: ChosenStyle, heard: Final, language: str) -> None:
+    written = await style.write(heard, language, private=False)
     click.echo(written.text)
     if written.warning:
         click.echo(written.warning, err=True)
+    if chat.late_requests and sys.stderr.isatty():
+        click.echo("Its model may be loading. Waiting for that, until you press Ctrl-C.", err=True)
+        await asyncio.wait(chat.late_requests.values())
 
 
 @styles.group(invoke_without_command=True)

@@ -1,10 +1,11 @@
-"""Sets notes up: lists the chat models on this computer, tests one and adopts it."""
+"""Sets the chat service up: lists the chat models on this computer, tests one and adopts it."""
 
 import time
 
 from asgiref.sync import sync_to_async
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -13,9 +14,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from common.errors import OwnerError
 from common.outbound import local_chat
+from common.outbound.services import Access
 from meetings import answers, prompts
 from meetings.models import Meeting
-from meetings.settings import NOTES
+from meetings.settings import AUTOMATIC_NOTES, NOTES
 
 # The first request also loads the model.
 TEST_SECONDS = 300
@@ -57,7 +59,17 @@ async def use(request: HttpRequest) -> HttpResponse:
         problem = f"{model} failed the test, so nothing was changed. {error}"
         return TemplateResponse(request, "meetings/chat_model_failed.html", {"problem": problem})
     passed = f"{model} wrote test notes in {time.monotonic() - began:.1f} s, and is now in use."
-    messages.success(request, " ".join([passed, *await sync_to_async(local_chat.adopt)(access)]))
-    if meeting := await Meeting.objects.filter(id=form.cleaned_data["meeting"]).afirst():
+    meeting = await Meeting.objects.filter(id=form.cleaned_data["meeting"]).afirst()
+    changes = await sync_to_async(_adopt)(access, for_notes=bool(meeting))
+    messages.success(request, " ".join([passed, *changes]))
+    if meeting:
         return HttpResponseClientRedirect(reverse("meeting", args=[meeting.id]))
-    return HttpResponseClientRedirect(f"{reverse('settings')}#meeting-notes")
+    return HttpResponseClientRedirect(f"{reverse('settings')}#chat-service")
+
+
+@transaction.atomic
+def _adopt(access: Access, *, for_notes: bool) -> list[str]:
+    changes = local_chat.adopt(access)
+    if for_notes:
+        AUTOMATIC_NOTES.switch.set(True)
+    return [*changes, f"It gets {NOTES.sends}."]

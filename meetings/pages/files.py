@@ -20,7 +20,7 @@ from meetings.documents.contents import Contents, Selection
 from meetings.errors import MeetingError
 from meetings.models import OPEN, Meeting, Status, Upload
 from meetings.pages.forms import SpeakerOptions
-from meetings.settings import NOTES, RETENTION
+from meetings.settings import AUTOMATIC_NOTES, RETENTION
 from meetings.work import watching
 from streams.engine.slot import State
 from streams.transcript import track_number
@@ -55,15 +55,20 @@ def context(*, results: bool) -> dict[str, object]:
     # One that finishes between the two queries is left out until the next look.
     rows = [_row(each, first) for each in sorted(shown, key=lambda each: each.id)]
     finished = [row for row in reversed(rows) if row.stage is Stage.DONE]
-    notes = NOTES.stored()
     return {
         "results": results,
         "rows": [*(row for row in rows if row.stage is not Stage.DONE), *finished],
         "any_done": bool(finished),
         "more_done": max(done.count() - MAX_RESULTS, 0),
         "kept_for": retention.period(RETENTION.get()),
-        "notes_host": "" if notes.refusal() else notes.host,
+        # The template calls it, so that a refresh of the queue asks no service.
+        "notes_host": _notes_host,
     }
+
+
+def _notes_host() -> str:
+    notes = AUTOMATIC_NOTES.stored().for_page()
+    return "" if notes.refusal() else notes.recipient
 
 
 def queue(request: HttpRequest) -> HttpResponse:

@@ -7,11 +7,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class FakeService(ThreadingHTTPServer):
-    """`answer` takes a request's body, and returns a status, JSON and any headers as pairs."""
+    """`answer` takes a request's body, and returns a status, JSON and any headers as pairs.
+
+    `tags` is the reply to Ollama's list of models, which is not among the `requests`.
+    """
 
     def __init__(self, answer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.requests = answer, []
+        self.tags = 404, {}
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
@@ -26,8 +30,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.requests.append((self.path, self.headers, body))
-        status, reply, *headers = self.server.answer(body)
+        if self.path.endswith("/api/tags"):
+            status, reply, *headers = self.server.tags
+        else:
+            self.server.requests.append((self.path, self.headers, body))
+            status, reply, *headers = self.server.answer(body)
         with suppress(OSError):
             self.send_response(status)
             for name, value in headers:
