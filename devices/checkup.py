@@ -15,7 +15,7 @@ PARTIAL_SECONDS = 9
 RESTART = "Restart Hexsite, and read what it prints."
 REBUILD = "Remove the model and download it again, or choose another on the Models page."
 REMEDIES = {
-    "busy": "Wait for that session to end, or disconnect it on the Developer page.",
+    "busy": "Wait for one to end, or disconnect it on the Developer page.",
     "unavailable": "Wait for the model, or choose one on the Models page.",
     **dict.fromkeys(("consent_required", "local_only"), "Or choose a model on this computer."),
 }

@@ -25,7 +25,10 @@ MAX_SESSIONS: Setting[int] = Setting(
         min_value=1,
         max_value=32,
         label="Audio sessions at once",
-        help_text="How many devices may send audio at the same time. They share the one model.",
+        help_text=(
+            "How many devices may use /v1/audio or /v1/sessions at the same time. Bridges and "
+            "realtime sockets don't count. All share the one model."
+        ),
     ),
     section=PROGRAMS,
 )

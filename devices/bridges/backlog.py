@@ -30,6 +30,11 @@ class Backlog:
         with self._changed:
             return sum(utterance.seconds for utterance in self._waiting)
 
+    @property
+    def is_live(self) -> bool:
+        """Whether more may be spoken. A recording that is held back has all been spoken."""
+        return not self.ended and not self._is_recording
+
     def fill(self, source: Iterable[pcm.Samples]) -> None:
         try:
             for samples in source:

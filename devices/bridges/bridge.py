@@ -19,8 +19,10 @@ RETRIES = {
     "unavailable": 1,
     "idle_timeout": 1,
     "timeout": 1,
-    "rate_limited": 20,
+    "rate_limited": 1,
 }
+# After a device has run out of bytes, until it has enough for the longest utterance.
+REFILL_SECONDS = 20
 # These cost the one utterance. Any other refusal, such as a revoked token, ends the bridge.
 LOSSES = ("no_result", "cancelled", "local_only", "consent_required")
 MAX_TIMEOUTS = 3
@@ -43,7 +45,7 @@ class Bridge:
     """So does this long without any audio."""
 
     patience_seconds: float = 60
-    """How long Hexsite may be away after the source has ended."""
+    """How long Hexsite may be busy or away, once the source has ended or has to wait."""
 
     last_loss: str = field(default="", init=False)
     """What was said the last time that speech went without its text."""
@@ -87,8 +89,10 @@ class Bridge:
         may_type, waiting_since, timeouts = self.insert, time.monotonic(), 0
         while not self._stopped.is_set():
             fresh = time.monotonic() - utterance.last_grown < TOO_LATE_TO_TYPE_SECONDS
+            started = False
             try:
                 self.client.start(insert=may_type and fresh)
+                started = True
                 for piece in backlog.follow(utterance):
                     self.client.send(piece)
                 # If the answer is lost, the text may have been typed all the same.
@@ -103,12 +107,13 @@ class Bridge:
                 if error.code in LOSSES or timeouts == MAX_TIMEOUTS:
                     self._lose(f"No text for {utterance.seconds:.0f} s of sound. {error}")
                     return
-                if error.code in ("busy", "rate_limited") or not backlog.ended:
+                if backlog.is_live:
                     waiting_since = time.monotonic()
                 if time.monotonic() - waiting_since > self.patience_seconds:
                     raise
                 self._tolerate(error)
-                self._stopped.wait(RETRIES[error.code])
+                out_of_bytes = started and error.code == "rate_limited"
+                self._stopped.wait(REFILL_SECONDS if out_of_bytes else RETRIES[error.code])
             else:
                 self._recover()
                 self.on_result(result)

@@ -2,8 +2,10 @@
 
 import asyncio
 import hashlib
+import math
 import queue
 import socket
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -36,6 +38,12 @@ DESCRIBE_SECONDS = 0.6
 WATCH_SECONDS = 2
 MAX_CONNECTIONS = 16
 QUIET_CONNECTION_SECONDS = 300
+# A request that sends nothing for this long is no longer being spoken.
+GAP_SECONDS = 5
+PATIENCE_SECONDS = 10
+# Home Assistant sets no limit of its own on the wait for a transcript.
+RESULT_SECONDS = 30
+FULL = f"The bridge already serves {MAX_CONNECTIONS} requests."
 LARGEST_EVENT = 4 * 1024 * 1024
 LONGEST_REQUEST = pcm.from_seconds(600)
 # What the package raises on reading something else.
@@ -53,14 +61,15 @@ class Request:
         self._failure = ""
         self._audio: queue.SimpleQueue[pcm.Samples | None] = queue.SimpleQueue()
         self._converter, self._room = Converter(Layout()), LONGEST_REQUEST
+        self._result_seconds: float = RESULT_SECONDS
         # The caller says where the speech ends, so only long quiet divides it.
         self._bridge = Bridge(
             Client(target, language=language),
             lambda result: self._texts.append(result.text),
             say,
             pause_seconds=3,
-            gap_seconds=5,
-            patience_seconds=10,
+            gap_seconds=GAP_SECONDS,
+            patience_seconds=PATIENCE_SECONDS,
         )
         self._done = asyncio.wrap_future(threads.submit(self._run))
 
@@ -77,11 +86,16 @@ class Request:
                 self._refuse("A request may last ten minutes.")
                 return
             self._room -= len(samples)
+            self._result_seconds += 2 * len(samples) / pcm.SAMPLE_RATE
             self._audio.put(samples)
 
     async def text(self) -> str:
         self._audio.put(None)
-        await asyncio.shield(self._done)
+        try:
+            await asyncio.wait_for(asyncio.shield(self._done), self._result_seconds)
+        except TimeoutError:
+            self._bridge.stop()
+            self._fail(f"Hexsite gave no text within {self._result_seconds:.0f} s.")
         return text.join(self._texts)
 
     async def answer(self) -> Transcript | Error:
@@ -132,7 +146,9 @@ class Service:
     def __init__(self, target: Target, say: Say) -> None:
         self._client, self._say = Client(target), say
         self._capabilities: Any = None
-        self._connections = 0
+        self._idle_from: dict[asyncio.StreamWriter, float] = {}
+        """The open connections, each with the time from which it may lose its place."""
+
         self._threads = ThreadPoolExecutor(MAX_CONNECTIONS)
 
     async def run(self, host: str, port: int, *, announce: bool = False) -> None:
@@ -161,19 +177,36 @@ class Service:
                 raise
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._connections += 1
         try:
             with suppress(OSError, EOFError, *NOT_WYOMING):
-                if self._connections <= MAX_CONNECTIONS:
-                    await self._converse(
-                        BoundedReader(reader), partial(async_write_event, writer=writer)
-                    )
+                if self._make_room():
+                    self._idle_from[writer] = time.monotonic()
+                    await self._converse(BoundedReader(reader), writer)
+                else:
+                    self._say(FULL)
+                    await async_write_event(Error(FULL).event(), writer)
         finally:
-            self._connections -= 1
+            self._idle_from.pop(writer, None)
             writer.close()
 
-    async def _converse(self, reader: Any, send: Callable[[Event], Any]) -> None:
+    def _make_room(self) -> bool:
+        """Those who only hold a connection can't keep a satellite out."""
+        if len(self._idle_from) >= MAX_CONNECTIONS:
+            idlest = min(self._idle_from, key=self._idle_from.__getitem__)
+            if self._idle_from[idlest] > time.monotonic():
+                return False
+            del self._idle_from[idlest]
+            idlest.transport.abort()
+        return True
+
+    def _keep_place(self, writer: asyncio.StreamWriter, seconds: float) -> None:
+        if writer not in self._idle_from:
+            raise ConnectionAbortedError
+        self._idle_from[writer] = time.monotonic() + seconds
+
+    async def _converse(self, reader: Any, writer: asyncio.StreamWriter) -> None:
         request, language = None, None
+        send = partial(async_write_event, writer=writer)
         try:
             while event := await asyncio.wait_for(
                 async_read_event(reader), QUIET_CONNECTION_SECONDS
@@ -183,8 +216,10 @@ class Service:
                 elif Ping.is_type(event.type):
                     await send(Pong(Ping.from_event(event).text).event())
                 elif Transcribe.is_type(event.type):
+                    self._keep_place(writer, GAP_SECONDS)
                     language = self._language_for(Transcribe.from_event(event).language)
                 elif AudioChunk.is_type(event.type):
+                    self._keep_place(writer, GAP_SECONDS)
                     request = request or Request(
                         self._client.target, self._say, self._threads, language
                     )
@@ -193,7 +228,9 @@ class Service:
                     await request.cancel()
                     request = None
                 elif AudioStop.is_type(event.type):
+                    self._keep_place(writer, math.inf)
                     answer = await request.answer() if request else Transcript("")
+                    self._keep_place(writer, 0)
                     request, language = None, None
                     await send(answer.event())
                     if isinstance(answer, Error):

@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 import click
 
@@ -6,13 +7,15 @@ from common import control
 from devices.models import OwnerToken
 from streams.models import Term
 
+ANSWER_SECONDS = 20
+
 
 @click.command()
 def doctor() -> None:
     """Test the running app from outside, and say how to mend what fails."""
     from devices.checkup import Checkup
 
-    server = control.require_server()
+    server = replace(control.require_server(), timeout=ANSWER_SECONDS)
     partials = server.call("status")["partials"]
     checkup = Checkup(server.port, OwnerToken.current(), partials, Term.vocabulary())
     healthy = True

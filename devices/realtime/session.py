@@ -16,13 +16,13 @@ from common.presence import Visit, sender_name
 from devices.realtime import beta, wire
 from devices.realtime.config import Config, invalid_value, only_transcription
 from devices.realtime.formats import Decoder
-from devices.v1.sessions import CAP
+from devices.v1.sessions import cap_for_each_token
 from streams.engine.engine import Engine
 from streams.engine.events import QUITTING, Ending, Failed, Final
 from streams.engine.live_turns.transcriber import BacklogFull, TurnTranscriber
-from streams.engine.live_turns.turn import TurnEvent
+from streams.engine.live_turns.turn import Answered, Committed, Delta, TurnEvent
 from streams.sessions.admission import Door, LiveSessions
-from streams.sessions.session import LiveSession, Start
+from streams.sessions.session import STALLED, STALLED_SECONDS, LiveSession, Start
 
 # A client whose computer has vanished would otherwise hold its place for ever.
 IDLE_SECONDS = 3600
@@ -45,6 +45,10 @@ class RealtimeSession(LiveSession):
     config: Config
     id: str = field(default_factory=lambda: wire.new_id("sess"))
     last_audio: float = -math.inf
+    _unanswered: int = 0
+    """How many committed turns wait for their text."""
+
+    _last_progress: float = 0
 
     def __post_init__(self, start: Start) -> None:
         self._items = wire.Items()
@@ -84,6 +88,8 @@ class RealtimeSession(LiveSession):
         # Between turns there is no transcription that would hear of it.
         if self.engine.quitting:
             self.close(QUITTING)
+        if self._unanswered and now >= self._last_progress + STALLED_SECONDS:
+            self.close(STALLED)
         super().check_time(now)
 
     def stop_work(self, ending: Ending) -> None:
@@ -143,11 +149,14 @@ class RealtimeSession(LiveSession):
         self.tell(wire.event(f"{name}.{verb}", session=describe(self.config, self.id)))
 
     def _tell_of_turn(self, happened: TurnEvent) -> None:
+        if isinstance(happened, Delta | Answered) or not self._unanswered:
+            self._last_progress = time.monotonic()
+        self._unanswered += isinstance(happened, Committed) - isinstance(happened, Answered)
         for event in self._items.events(happened):
             self.tell(event)
 
 
-REALTIME: Door[RealtimeSession] = Door("/v1/realtime", CAP, "audio")
+REALTIME: Door[RealtimeSession] = Door("/v1/realtime", cap_for_each_token(), "audio")
 
 
 def senders(sessions: LiveSessions) -> list[str]:

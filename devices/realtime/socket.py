@@ -61,8 +61,7 @@ class RealtimeConsumer(AudioSocket):
         except ApiError as error:
             if error.code != REALTIME.cap.code:
                 raise
-            message = f"{error} The setting devices.max_sessions says how many may run at once."
-            raise ApiError(429, error.code, message) from None
+            raise ApiError(429, error.code, str(error)) from None
 
     def _hear(self, ending: Event) -> None:
         if isinstance(ending, Failed):

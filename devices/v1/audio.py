@@ -30,12 +30,10 @@ class AudioConsumer(SessionSocket):
         if self.quota:
             self.quota.starts.charge(1, time.monotonic(), "session starts")
         asked = parse(NewAudioSession, request, bad_request)
-        typing, language = asked.deliver == "insert", _checked(asked.language)
+        asked.language = _checked(asked.language)
         await self.before_start()
         sessions = runtime.current().sessions
-        session = self.session = await sessions.start_audio(
-            self.scope["visit"], asked.max_seconds, typing, self.tell, language, asked.style
-        )
+        session = self.session = await sessions.start_audio(self.scope["visit"], asked, self.tell)
         self.tell({"type": "ready", "session": session.id, "max_bytes": session.max_bytes})
 
     def take_audio(self, frame: bytes) -> None:

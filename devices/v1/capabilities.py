@@ -10,6 +10,7 @@ from devices.settings import ALLOW_TYPING, MAX_SESSIONS
 from devices.v1 import audio_session as session
 from devices.v1 import requests
 from devices.v1.microphone import LONGEST_WAIT
+from devices.v1.sessions import most_for_a_token
 from streams.engine.models.catalog import REMOTE
 from streams.styles.style import Style
 
@@ -44,6 +45,7 @@ async def capabilities(request: ASGIRequest) -> HttpResponse:
                 **sizes,
                 **(quotas if remote else {}),
                 "max_sessions": MAX_SESSIONS.live,
+                "max_concurrent_sessions": most_for_a_token(),
                 "max_wait_seconds": LONGEST_WAIT,
                 "max_json_bytes": V1_JSON.most_bytes,
                 "max_devices": MAX_DEVICES,

@@ -29,6 +29,7 @@ class NewAudioSession(NewSession):
     channels: float = Field(1, ge=1, le=1)
     deliver: Literal["none", "insert"] = "none"
     language: str | None = None
+    concurrent: bool = False
 
 
 def bad_request(message: str) -> ApiError:

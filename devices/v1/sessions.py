@@ -14,6 +14,7 @@ from devices.keyring import Keyring
 from devices.settings import ALLOW_TYPING, MAX_SESSIONS
 from devices.v1.audio_session import Session
 from devices.v1.microphone_session import MicrophoneSession
+from devices.v1.requests import NewAudioSession
 from dictation.desktop.typist import FocusSnapshot, NotTyped
 from streams.api import choices
 from streams.engine.events import Final
@@ -27,8 +28,22 @@ Tell = Callable[[Json], None]
 S = TypeVar("S", bound=Session)
 
 REMEMBERED = 16
+SESSIONS_A_TOKEN = 16
+
+
+def most_for_a_token() -> int:
+    return max(SESSIONS_A_TOKEN, MAX_SESSIONS.live)
+
+
+def cap_for_each_token() -> Cap:
+    message = "This token has as many sessions as it may have at once."
+    return Cap(most_for_a_token, "busy", message, per_token=True)
+
+
+# Version 1 of the protocol has one session at a time. Only those that ask for it run beside it.
 CAP = Cap(lambda: MAX_SESSIONS.live, "busy", "Another session is active.")
 AUDIO: Door[Session] = Door("/v1/audio", CAP, "audio")
+CONCURRENT_AUDIO: Door[Session] = Door("/v1/audio", cap_for_each_token(), "audio")
 MICROPHONE: Door[MicrophoneSession] = Door("/v1/sessions", CAP, "mic", lambda: REMEMBERED - 1)
 
 
@@ -38,8 +53,8 @@ class Sessions:
         self._desktop, self._speech, self._keyring = desktop, desktop.speech, keyring
 
     def senders(self) -> list[str]:
-        sending = (session for session in self._speech.sessions.of(AUDIO) if session.active)
-        return [sender_name(s.caller, s.address) for s in sending]
+        sessions = self._speech.sessions.of(AUDIO) + self._speech.sessions.of(CONCURRENT_AUDIO)
+        return [*dict.fromkeys(sender_name(s.caller, s.address) for s in sessions if s.active)]
 
     def unavailable(self) -> ApiError | None:
         try:
@@ -48,25 +63,20 @@ class Sessions:
             return _in_our_codes(error)
         return None
 
-    async def start_audio(
-        self,
-        socket: Visit,
-        seconds: float,
-        typing: bool,
-        tell: Tell,
-        language: str | None = None,
-        style: Style = Style.VERBATIM,
-    ) -> Session:
-        caller, deliver = socket.caller, None
-        if typing:
+    async def start_audio(self, socket: Visit, asked: NewAudioSession, tell: Tell) -> Session:
+        caller, language, deliver = socket.caller, asked.language, None
+        if asked.deliver == "insert":
             focus = await self._focus(caller)
             deliver = lambda *result: spawn(self._type(focus, *result))  # noqa: E731
-        terms, write = self._styled(style, language)
+        terms, write = self._styled(asked.style, language)
         start = self._speech.sessions.transcriber(
             Priority.INTERACTIVE, caller.name, language, terms
         )
         make = partial(Session, start=start, address=socket.address, deliver=deliver, write=write)
-        return self._admit(AUDIO, caller, socket, partial(make, caller, seconds, tell=tell))
+        door = CONCURRENT_AUDIO if asked.concurrent else AUDIO
+        return self._admit(
+            door, caller, socket, partial(make, caller, asked.max_seconds, tell=tell)
+        )
 
     async def start_microphone(
         self,

@@ -31,6 +31,8 @@ class Cap:
     max_live: Callable[[], int]
     code: str
     message: str = ""
+    per_token: bool = False
+    """Each token has that many, so that none can take another's places."""
 
 
 @dataclass(eq=False)
@@ -50,7 +52,7 @@ class LiveSessions:
     def __init__(self, engine: Engine, presence: Presence) -> None:
         self._engine, self._presence = engine, presence
         self._sessions: dict[object, list[LiveSession]] = defaultdict(list)
-        self._live: dict[LiveSession, Cap] = {}
+        self._live: dict[LiveSession, tuple[Cap, str]] = {}
         self._numbers: dict[object, Iterator[int]] = defaultdict(partial(itertools.count, 1))
 
     def of(self, door: Door[S]) -> list[S]:
@@ -71,7 +73,8 @@ class LiveSessions:
         self, door: Door[S], caller: Caller, make: Callable[[int], S], socket: Visit | None = None
     ) -> S:
         """Raises ApiError, or has `make` build the session from its number."""
-        if [*self._live.values()].count(door.cap) >= door.cap.max_live():
+        place = door.cap, caller.key if door.cap.per_token else ""
+        if [*self._live.values()].count(place) >= door.cap.max_live():
             raise ApiError(409, door.cap.code, door.cap.message)
         require_ready(self._engine)
         ended = [session for session in self.of(door) if session.ending]
@@ -79,7 +82,7 @@ class LiveSessions:
             self.of(door).remove(old)
         session = make(next(self._numbers[door]))
         self.of(door).append(session)
-        self._live[session] = door.cap
+        self._live[session] = place
         route = socket.route if socket else door.route
         visit = self._presence.begin(caller, route, session.cancel, door.needs, socket)
         # First, so that the place is free by the time the caller hears of the ending.

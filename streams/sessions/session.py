@@ -11,8 +11,11 @@ from streams.engine.events import Cancelled, Ending, Event, Failed, Partial, Seg
 from streams.engine.transcription import Listener, Transcription
 
 LEASE_SECONDS = 10
+# Where a protocol names no limit of its own. The slowest model reads a window sooner.
+STALLED_SECONDS = 120
 MAX_BACKLOG = pcm.from_seconds(120)
 LEASE_EXPIRED = Failed("lease-expired", f"No audio or heartbeat came for {LEASE_SECONDS} s.")
+STALLED = Failed("timeout", f"The transcription made no progress for {STALLED_SECONDS} s.")
 
 Start = Callable[[Listener], Transcription]
 _UNSTARTED = cast(Start, lambda listener: None)
@@ -102,3 +105,23 @@ class LiveSession:
     def _wake(self) -> None:
         self._changed.set()
         self._changed.clear()
+
+
+@dataclass(eq=False, kw_only=True)
+class BoundedSession(LiveSession):
+    """For a caller that has no way to ask again, and would wait for its result for ever."""
+
+    _finished_at: float | None = None
+
+    @property
+    def deadline(self) -> float | None:
+        if self._finished_at is None:
+            return super().deadline
+        return max(self._finished_at, self.transcription.last_window_at) + STALLED_SECONDS
+
+    def expiry(self, now: float) -> Failed:
+        return STALLED if self.finishing else super().expiry(now)
+
+    def finish(self, now: float) -> None:
+        super().finish(now)
+        self._finished_at = self._finished_at or now

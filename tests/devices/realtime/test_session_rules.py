@@ -5,7 +5,6 @@ import pytest
 from tests.support.hex import Refused, eventually
 from tests.support.realtime_client import COMPLETED, FAILED, RealtimeClient, of_kind
 from tests.support.scripted import TEXT
-from tests.support.sockets import Socket
 from tests.support.speech import join, say, silence
 
 SECRETS = "/v1/realtime/client_secrets"
@@ -13,17 +12,6 @@ SECRETS = "/v1/realtime/client_secrets"
 
 def turn():
     return join(say(), silence(1))
-
-
-def test_it_shares_the_cap_of_device_sessions(server):
-    token = server.add_device()
-    with Socket(server, token) as pendant:
-        with RealtimeClient(server, token):
-            with RealtimeClient(server, token) as second:
-                assert "devices.max_sessions" in second.greeting["error"]["message"]
-                assert second.event() is None
-            assert pendant.op("start").error() == ("busy", None)
-        eventually(lambda: pendant.op("start").result()["type"] == "ready")
 
 
 def test_revoking_ends_the_socket_and_the_secrets_made_with_the_token(server):
