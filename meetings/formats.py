@@ -23,7 +23,9 @@ def render(meeting: Meeting, entries: list[Entry], form: str, selection: Selecti
         return markdown(meeting, entries, selection)
     if form == "txt":
         return plain.document(Contents.of(meeting, entries, selection))
-    said = [(entry.speaker, echo.segment_of(entry)) for entry in entries]
+    # WebVTT's labels are not displayed, so they are in nobody's way.
+    labelled = form != "srt" or not _is_monologue(meeting)
+    said = [(e.confirmed_speaker if labelled else "", echo.segment_of(e)) for e in entries]
     cues, partial = list(subtitles.dialogue(said)), why_partial(meeting, selection)
     if form != "srt":
         return subtitles.vtt(cues, note=partial)
@@ -32,6 +34,14 @@ def render(meeting: Meeting, entries: list[Entry], form: str, selection: Selecti
         end = cues[-1].end_ms if cues else 0
         cues += subtitles.cues([Segment(0, end, end, f"[{partial}]")])
     return subtitles.srt(cues)
+
+
+def _is_monologue(meeting: Meeting) -> bool:
+    """A file with one speaker, whose number would tell the viewer nothing."""
+    if not meeting.imported:
+        return False
+    speakers = list(meeting.speakers.exclude(entries=None))
+    return len(speakers) == 1 and speakers[0].confirmed_label == speakers[0].default_label
 
 
 def markdown(meeting: Meeting, entries: list[Entry], selection: Selection = WHOLE) -> str:

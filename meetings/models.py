@@ -19,6 +19,7 @@ LONGEST_TITLE = 200
 MAX_NAME_LENGTH = 60
 # The number of the speaker who has the microphone to themselves.
 OWNER = 0
+UNCONFIRMED = " (unconfirmed)"
 
 
 class Status(models.TextChoices):
@@ -243,6 +244,11 @@ class Speaker(models.Model):
     def recognized(self) -> bool:
         return self.named_by == NamedBy.VOICE
 
+    @property
+    def confirmed_label(self) -> str:
+        """Their number in place of a name that is only recognized."""
+        return self.default_label if self.recognized else self.label
+
     def name_is_taken(self, name: str) -> bool:
         others = self.meeting.speakers.exclude(id=self.id)
         return any(other.label.casefold() == name.casefold() for other in others)
@@ -282,6 +288,16 @@ class Entry(models.Model):
     def speaker(self) -> str:
         """The line's label: who said it, or else `Them` for the other side of a call."""
         return self.known_speaker or (SPEAKERS[SYSTEM] if self.source == SYSTEM else "")
+
+    @property
+    def confirmed_speaker(self) -> str:
+        """`speaker`, for where there is no room to say that a name is a guess."""
+        return self.said_by.confirmed_label if self.said_by else self.speaker
+
+    @property
+    def qualified_speaker(self) -> str:
+        """`speaker`, saying so if the name is a guess."""
+        return self.speaker + (UNCONFIRMED if self.said_by and self.said_by.recognized else "")
 
     @property
     def known_speaker(self) -> str | None:

@@ -48,7 +48,9 @@ def add_bookmark(meeting: Meeting, label: str = "", at_ms: int | None = None) ->
         raise MeetingError(f"This meeting ends at {times.clock(meeting.duration_ms)}.")
     if meeting.bookmarks.count() >= MAX_BOOKMARKS:
         raise MeetingError(f"A meeting has {MAX_BOOKMARKS} bookmarks at most.")
-    bookmark, _ = meeting.bookmarks.get_or_create(at_ms=at_ms, label=clean_title(label))
+    # Not get_or_create: clearing a label can leave two that are alike.
+    fields = {"at_ms": at_ms, "label": clean_title(label)}
+    bookmark = meeting.bookmarks.filter(**fields).first() or meeting.bookmarks.create(**fields)
     storage.revise(meeting)
     return bookmark
 

@@ -121,7 +121,7 @@ class Brief:
 
 def line_of(entry: Entry) -> str:
     text = clean_line(entry.text)
-    return formats.plain_line(entry.start_ms, entry.speaker, text)
+    return formats.plain_line(entry.start_ms, entry.confirmed_speaker, text)
 
 
 def size(text: str) -> int:

@@ -13,4 +13,4 @@ def line_at(meeting: Meeting, offset: str, label: str | None) -> Entry:
 
 
 def quote(entry: Entry) -> str:
-    return formats.plain_line(entry.start_ms, entry.speaker, clean_text(entry.text))
+    return formats.plain_line(entry.start_ms, entry.qualified_speaker, clean_text(entry.text))

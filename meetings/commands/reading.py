@@ -9,7 +9,7 @@ import click
 from common.commands.output import table
 from meetings import exports, formats, queries, times
 from meetings.commands.options import id_argument, json_option
-from meetings.models import SPEAKERS, SYSTEM, Status, clean_text
+from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Status, clean_text
 from meetings.search import highlight
 
 since_option = click.option("--since", metavar="WHEN", help="Only meetings from then on.")
@@ -158,6 +158,7 @@ def _print_result(result: queries.Found, query: str) -> None:
         click.echo(f"  In its notes: {marked(result['notes_excerpt'])}")
     for entry in result["entries"]:
         label = entry["speaker"] or (SPEAKERS[SYSTEM] if entry["source"] == SYSTEM else "")
+        label += UNCONFIRMED if entry.get("recognized") else ""
         click.echo(f"  {formats.plain_line(entry['start_ms'], label, marked(entry['text']))}")
     if result["more_entries"]:
         click.echo(f"  And {result['more_entries']} more. Raise --lines.")

@@ -58,7 +58,7 @@ class Contents:
     @classmethod
     def of(cls, meeting: Meeting, entries: list[Entry], selection: Selection = WHOLE) -> "Contents":
         lines = [
-            Paragraph(clean_line(e.speaker), e.start_ms, e.end_ms, clean_line(e.text))
+            Paragraph(clean_line(e.qualified_speaker), e.start_ms, e.end_ms, clean_line(e.text))
             for e in entries
         ]
         names = dict.fromkeys(line.speaker for line in lines if line.speaker)

@@ -44,20 +44,26 @@ def add_bookmark(request: HttpRequest, meeting_id: str) -> HttpResponse:
 
 class EditBookmark(Dialog):
     template_name = "meetings/edit_bookmark.html"
+    text_field = "label"
 
     def load(self, **ids: int) -> None:
         if not (bookmark := self.meeting.bookmarks.filter(id=ids["bookmark_id"]).first()):
             raise MeetingError("That bookmark was removed.")
         self.bookmark = bookmark
 
+    def stored(self) -> dict[str, str]:
+        return {"label": self.bookmark.label}
+
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return context | {"bookmark": self.bookmark, "max_length": LONGEST_TITLE}
 
     def act(self, form: QueryDict) -> None:
         if "remove" in form:
+            self.require_unchanged(form, "label", "The label")
             own_notes.remove_bookmark(self.meeting, self.bookmark.id)
         else:
-            own_notes.label_bookmark(self.meeting, self.bookmark.id, form.get("label", ""))
+            label = self.value_to_save(form, "label", "The label")
+            own_notes.label_bookmark(self.meeting, self.bookmark.id, label)
 
 
 def notes(request: HttpRequest, meeting_id: str) -> HttpResponse:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
@@ -21,6 +20,7 @@ class Editor(Dialog):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         stored, entered = self.stored_text(), context.get("entered", {})
         return context | {
+            "view": self,
             "stored": stored,
             "text": entered.get("text", stored),
             "conflict": entered.get("expected", stored) != stored,
@@ -34,7 +34,6 @@ class EditTitle(Editor):
     def stored_text(self) -> str:
         return self.meeting.title
 
-    @transaction.atomic
     def act(self, form: QueryDict) -> None:
         self.meeting.refresh_from_db()
         title, stored = clean_title(form.get("text", "")), self.stored_text()
@@ -57,7 +56,6 @@ class EditLine(Editor):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**context, entry=self.entry)
 
-    @transaction.atomic
     def act(self, form: QueryDict) -> None:
         if not self.entry:
             raise MeetingError(LINE_GONE)
@@ -94,5 +92,10 @@ class ReplaceWord(Dialog):
 class RestoreAll(Dialog):
     template_name = "meetings/restore_all.html"
 
+    def stored(self) -> dict[str, str]:
+        return {"edits": editing.digest(self.meeting)}
+
     def act(self, form: QueryDict) -> None:
+        if (edits := self.stored()["edits"]) not in ("", form.get("edits_was", edits)):
+            raise Conflict("Lines were edited since you were asked. This drops them too.", edits)
         editing.restore_all(self.meeting)

@@ -41,7 +41,8 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _rows(meetings: list[queries.Found]) -> list[dict[str, object]]:
     speakers_of = defaultdict(list)
-    for speaker in Speaker.objects.filter(meeting__in=[each["id"] for each in meetings]):
+    listed = Speaker.objects.filter(meeting__in=[each["id"] for each in meetings])
+    for speaker in listed.exclude(entries=None):
         speakers_of[speaker.meeting_id].append(speaker)
     return [
         {

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import QueryDict
 
 from meetings import runtime, speakers, talking
-from meetings.errors import LINE_GONE, MeetingError
+from meetings.errors import LINE_GONE, Conflict, MeetingError
 from meetings.models import MAX_NAME_LENGTH, Meeting, Speaker, Voice
 from meetings.pages.dialogs import Dialog
 from meetings.pages.forms import SpeakerOptions
@@ -16,9 +16,13 @@ NEW_SPEAKER = "new"
 
 class EditSpeaker(Dialog):
     template_name = "meetings/edit_speaker.html"
+    text_field = "name"
 
     def load(self, **ids: int) -> None:
         self.speaker = _speaker(self.meeting, str(ids["speaker_id"]))
+
+    def stored(self) -> dict[str, str]:
+        return {"name": self.speaker.name}
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         lanes = talking.overview(self.meeting)
@@ -34,12 +38,18 @@ class EditSpeaker(Dialog):
     def act(self, form: QueryDict) -> None:
         if "into" in form:
             speakers.merge(self.speaker, _speaker(self.meeting, form.get("into", "")))
-        elif "confirm" in form:
-            speakers.confirm(self.speaker)
-        elif "reject" in form:
-            speakers.reject(self.speaker)
         elif "name" in form:
-            speakers.rename(self.speaker, form.get("name", ""), "remember" in form)
+            self._rename(form)
+        elif self.speaker.recognized and ("confirm" in form or "reject" in form):
+            self.require_unchanged(form, "name", "The name")
+            (speakers.confirm if "confirm" in form else speakers.reject)(self.speaker)
+
+    def _rename(self, form: QueryDict) -> None:
+        speaker, name = self.speaker, self.value_to_save(form, "name", "The name")
+        remember = "remember" in form
+        # Saving also confirms a name, which must be one that the owner saw.
+        if remember or name == form.get("name"):
+            speakers.rename(speaker, name, remember)
 
 
 class ReassignLine(Dialog):
@@ -50,11 +60,16 @@ class ReassignLine(Dialog):
             raise MeetingError(LINE_GONE)
         self.entry = entry
 
+    def stored(self) -> dict[str, str]:
+        return {"speaker": str(self.entry.said_by_id or "")}
+
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return context | {"entry": self.entry, "speakers": self.meeting.speakers.all()}
 
     def act(self, form: QueryDict) -> None:
-        chosen = form.get("speaker", "")
+        chosen, stored = form.get("speaker", ""), self.stored()["speaker"]
+        if stored not in (chosen, form.get("speaker_was", stored)):
+            raise Conflict("This line was given to another speaker somewhere else.", stored)
         speaker = None if chosen == NEW_SPEAKER else _speaker(self.meeting, chosen)
         speakers.reassign(self.entry, speaker)
 
@@ -62,14 +77,18 @@ class ReassignLine(Dialog):
 class FindSpeakers(Dialog):
     template_name = "meetings/find_speakers.html"
 
+    def stored(self) -> dict[str, str]:
+        shared = "on" if self.meeting.shared_microphone else ""
+        return {"count": str(self.meeting.speaker_count or ""), "shared_microphone": shared}
+
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        meeting = self.meeting
-        stored = {"count": meeting.speaker_count, "shared_microphone": meeting.shared_microphone}
-        return context | {"options": SpeakerOptions(context.get("entered"), initial=stored)}
+        return context | {"options": SpeakerOptions(initial=context["values"])}
 
     def act(self, form: QueryDict) -> None:
         runtime.current().require_enabled()
-        speakers.request(self.meeting, **SpeakerOptions.read(form))
+        subjects = {"count": "The number", "shared_microphone": "Sharing the microphone"}
+        values = {name: self.value_to_save(form, name, what) for name, what in subjects.items()}
+        speakers.request(self.meeting, **SpeakerOptions.read(values))
 
 
 def _speaker(meeting: Meeting, speaker_id: str) -> Speaker:

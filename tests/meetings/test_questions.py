@@ -145,6 +145,8 @@ def test_from_no_model_to_an_answer_that_plays(scripted, service, open_dashboard
     expect(link).to_have_attribute("href", f"#t={entry['start_ms'] / 1000}")
     link.click()
     expect(page.locator("audio")).not_to_have_js_property("currentTime", 0)
+    page.emulate_media(media="print")
+    expect(page.locator("#ask")).to_be_hidden()
     printed = app("meetings", "ask", "latest", "When", "is", "it?")
     assert printed == f"**May**. [00:00]\n\n[00:00] Speaker 1: {entry['text']}"
     assert json.loads(app("meetings", "ask", meeting, "When?", "--json"))["entries"] == [entry]

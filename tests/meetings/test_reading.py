@@ -71,9 +71,7 @@ def test_showing(hex):
     assert "<v Speaker 1>The budget for Zürich\nis &lt;i&gt;" in hex(
         "meetings", "show", first, "--vtt"
     )
-    assert (
-        hex("meetings", "show", first, "--srt").splitlines()[2].startswith("Speaker 1: The budget")
-    )
+    assert hex("meetings", "show", first, "--srt").splitlines()[2].startswith("The budget")
 
 
 @pytest.mark.parametrize(

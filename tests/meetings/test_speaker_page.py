@@ -6,8 +6,9 @@ from unittest.mock import AsyncMock
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import runtime, speakers, workers
+from meetings import queries, runtime, speakers, workers
 from meetings.models import Entry, Meeting, NamedBy, Speaker, Status, Voice
+from meetings.pages.listing import _rows
 from meetings.work.tracks import COMPRESSED
 from tests.support.idle_runtime import IdleRuntime
 from tests.support.meetings import stored_meeting
@@ -196,3 +197,9 @@ def test_only_a_recording_can_have_had_a_shared_microphone(visit, meeting):
     assert " checked" in visit("speakers/")
     visit("speakers/", count="")
     assert not Meeting.objects.get().shared_microphone
+
+
+def test_the_list_counts_only_those_who_spoke(meeting):
+    meeting.speakers.create(number=0)
+    meeting.speakers.create(number=3, name="Silent", named_by=NamedBy.OWNER)
+    assert _rows([queries.describe(meeting)])[0]["people"] == "2 speakers"

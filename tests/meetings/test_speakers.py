@@ -1,6 +1,7 @@
 """The rules for speakers and voices, in process. The diarizer's findings are given."""
 
 import json
+import re
 import threading
 
 import numpy as np
@@ -208,7 +209,13 @@ def test_a_recognized_name_is_marked_until_confirmed_and_stays_away_once_rejecte
     right, wrong = finished(), finished()
     assert queries.show(right.id)["entries"][0]["recognized"]
     assert "not confirmed: Ben" in (right.folder / "transcript.md").read_text()
+    for form in ("srt", "vtt"):
+        assert "Ben" not in formats.render(right, queries.transcript(right), form)
+    for form in ("md", "txt"):
+        exported = formats.render(right, queries.transcript(right), form)
+        assert not re.search(r"(?<!not confirmed: )Ben(?! \(unconfirmed\))", exported)
     speakers.confirm(speakers.find(right, "Ben"))
+    assert "Ben: I will" in formats.render(right, queries.transcript(right), "srt")
     assert "recognized" not in queries.show(right.id)["entries"][0]
     speakers.reject(speakers.find(wrong, "Ben"))
     speakers.request(wrong)
