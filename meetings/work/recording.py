@@ -48,19 +48,24 @@ class Track:
 
     def take(self, block: pcm.Samples) -> None:
         self.health.hear(self._recording.seconds, silent=not block.any())
-        gap, block = self._clock.place(block, self._recording.seconds)
-        self.unwritten.append((gap, pcm.to_s16le(block)))
+        self._queue(*self._clock.place(block, self._recording.seconds))
 
     def lose(self, reason: str) -> None:
         self.health.lose(self._recording.seconds, reason)
-        self._clock.rejoin()
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        self._queue(*self._clock.interrupt())
 
     def fill_with_silence(self) -> None:
         """Up to now, which also lets the last words before a pause be transcribed."""
-        self._clock.rejoin()
-        gap, block = self._clock.place(np.zeros(1, np.float32), self._recording.seconds)
-        self.unwritten.append((gap, pcm.to_s16le(block)))
-        self._clock.rejoin()
+        self.interrupt()
+        self._queue(*self._clock.place(np.zeros(1, np.float32), self._recording.seconds))
+        self.interrupt()
+
+    def _queue(self, gap: int, block: pcm.Samples) -> None:
+        if len(block):
+            self.unwritten.append((gap, pcm.to_s16le(block)))
 
 
 def _append(blocks_by_path: dict[Path, list[tuple[int, bytes]]]) -> None:
@@ -132,10 +137,12 @@ class Recording:
         # The shared threads can all be taken for minutes, by compressing and decoding.
         writer = ThreadPoolExecutor(1, "recording")
         try:
-            while not self._stopping.is_set():
+            last = False
+            while not last:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._stopping.wait(), WRITE_SECONDS)
-                await self._write(writer)
+                last = self._stopping.is_set()
+                await self._write(writer, last)
         except OSError as error:
             self._fail(f"The recording stopped, because it could not be written: {error.strerror}.")
         except Exception:
@@ -210,9 +217,12 @@ class Recording:
         capture = self._speakers = Capture(self._other_side, self._theirs.take, lose, wait=wait)
         return capture
 
-    async def _write(self, writer: ThreadPoolExecutor) -> None:
+    async def _write(self, writer: ThreadPoolExecutor, last: bool) -> None:
         if self.paused:
             self._fill_with_silence()
+        if last:
+            for track in self._tracks:
+                track.interrupt()
         waiting = {track.path: track.unwritten for track in self._tracks if track.unwritten}
         for track in self._tracks:
             track.unwritten = []

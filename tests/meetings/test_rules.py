@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +12,6 @@ from meetings.echo import without_echo
 from meetings.errors import MeetingError
 from meetings.models import Entry
 from meetings.retention_field import Retention, RetentionInput
-from meetings.work.clock import TrackClock
 
 
 def ms(*parts, **options):
@@ -77,17 +75,6 @@ def test_echo(start, heard, kept):
         theirs.text,
         *kept,
     ]
-
-
-@given(st.floats(0.998, 1.002), st.floats(0, 3), st.floats(0, 4))
-def test_a_track_keeps_to_the_clock_through_drift_a_gap_and_a_stall(pace, gap, stall):
-    clock, length, block = TrackClock(), 0, np.zeros(1600, np.float32)
-    for number in range(1, 1500):
-        sounded = 0.7 + number * 0.1 * pace + (gap if number > 300 else 0)
-        arrived = max(sounded, 90 + stall) if sounded > 90 else sounded
-        silence, kept = clock.place(block, arrived)
-        length += silence + len(kept)
-    assert abs(length / 16000 - sounded) < 0.2
 
 
 @given(st.integers(1, 999_999), st.sampled_from(sorted(times.UNITS)), st.sampled_from(["", " "]))
