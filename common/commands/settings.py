@@ -4,6 +4,7 @@ import click
 
 from common import settings_registry
 from common.commands.output import table
+from common.errors import OwnerError
 
 
 @click.group()
@@ -30,7 +31,7 @@ def get(key: str) -> None:
 @settings.command("set", context_settings={"ignore_unknown_options": True})
 @click.argument("key")
 @click.argument("value")
-@click.option("--yes", is_flag=True, help="Don't ask before anything is deleted.")
+@click.option("--yes", is_flag=True, help="Agree to what the new value deletes.")
 def set_setting(key: str, value: str, yes: bool = False) -> None:
     """Change one setting. With - as VALUE, it is read from standard input.
 
@@ -40,8 +41,10 @@ def set_setting(key: str, value: str, yes: bool = False) -> None:
     new = chosen.clean(sys.stdin.readline().strip() if value == "-" else value)
     _tell(chosen.meaning(new))
     if loss := chosen.deletes(new):
+        if not yes and not _on_terminal():
+            raise OwnerError(f"This would delete {loss}, so nothing was changed. Add --yes.")
         _tell(f"This deletes {loss}.")
-        if not yes and _on_terminal():
+        if not yes:
             click.confirm("Go on?", abort=True, err=True)
     _tell(*chosen.set(new))
     _tell(chosen.warning())

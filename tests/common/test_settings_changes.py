@@ -94,7 +94,7 @@ def keep(number, unit):
     ],
 )
 def test_a_script_is_told_what_was_understood(old_things, typed, stored, said):
-    done = run("settings", "set", "meetings.retention", typed)
+    done = run("settings", "set", "meetings.retention", typed, "--yes")
     assert done.stderr == f"Meetings will be kept for {said}\n"
     assert (done.exit_code, done.stdout) == (0, "")
     assert RETENTION.get() == stored
@@ -112,6 +112,20 @@ def test_a_terminal_is_asked_before_anything_goes(old_things, monkeypatch, setti
     for options, answer in (((), "y\n"), (("--yes",), None)):
         setting.set(before)
         assert (run(*command, *options, answer=answer).exit_code, setting.get()) == (0, value)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "loss"),
+    [(RETENTION, "30d", "2 meetings"), (HISTORY_DAYS, "off", "3 dictations")],
+)
+def test_a_script_deletes_nothing_unless_it_agrees(old_things, setting, value, loss):
+    before = setting.get()
+    for arguments, piped in (([value], "y\n"), (["-"], f"{value}\ny\n")):
+        refused = run("settings", "set", setting.key, *arguments, answer=piped)
+        assert f"would delete {loss}" in str(refused.exception)
+        assert "--yes" in str(refused.exception)
+        assert (refused.exit_code, setting.get()) == (1, before)
+    assert run("settings", "set", setting.key, "500").exit_code == 0
 
 
 def test_the_page_asks_about_the_very_change_that_it_saves(old_things, open_page):
