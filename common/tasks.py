@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from contextvars import Context
@@ -14,9 +13,6 @@ from django.db import DatabaseError
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-CLOCK_LEAP_SECONDS = 24 * 3600
-DOUBT_SECONDS = 6 * 3600
 
 # The event loop holds tasks only weakly.
 _running: set[asyncio.Task[Any]] = set()
@@ -55,16 +51,9 @@ async def first_of(work: Awaitable[object], interruption: Awaitable[object]) -> 
 
 
 async def every(seconds: float, chore: Callable[[], object]) -> None:
-    """Runs a chore on the database's thread. One that fails gets its next turn all the same.
-
-    Chores delete what is old, so after a leap of the clock they wait for it to be set right.
-    """
+    """Runs a chore on the database's thread. One that fails gets its next turn all the same."""
     while True:
-        before = time.time()
         await asyncio.sleep(seconds)
-        if time.time() - before > seconds + CLOCK_LEAP_SECONDS:
-            await asyncio.sleep(DOUBT_SECONDS)
-            continue
         try:
             await sync_to_async(chore)()
         except (DatabaseError, OSError) as error:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.utils import timezone
 
+from common import aging
 from common.erasing import flush_deleted
 from common.undo import RecentlyDeleted
 from dictation.settings import HISTORY_DAYS
@@ -34,7 +35,10 @@ class HistoryEntry(models.Model):
 
     @classmethod
     def kept(cls) -> "models.QuerySet[HistoryEntry]":
-        return cls.objects.filter(at__gt=cls._cutoff())
+        # Some may be dated ahead, by a clock that was wrong.
+        return (
+            cls.objects.filter(at__gt=cls._cutoff()) if HISTORY_DAYS.get() else cls.objects.none()
+        )
 
     @classmethod
     def search(cls, query: str) -> "models.QuerySet[HistoryEntry] | list[HistoryEntry]":
@@ -77,7 +81,7 @@ class HistoryEntry(models.Model):
 
     @staticmethod
     def _cutoff() -> datetime:
-        return timezone.now() - timedelta(days=HISTORY_DAYS.get())
+        return aging.cutoff(HISTORY_DAYS.key, timedelta(days=HISTORY_DAYS.get()))
 
 
 def _folded(text: str) -> str:

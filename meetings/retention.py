@@ -1,12 +1,15 @@
 """Which meetings are too old to keep, and how the owner is told so."""
 
+from datetime import timedelta
+
 from django.db.models import QuerySet
 
+from common import aging
 from common.wording import counted
 from meetings import times
 from meetings.models import OPEN, Meeting
 
-FOREVER = "forever"
+KEY, FOREVER = "meetings.retention", "forever"
 
 
 def period(retention: str) -> str:
@@ -26,13 +29,18 @@ def meaning(retention: str) -> str:
 
 
 def expired(retention: str) -> QuerySet[Meeting]:
-    """The meetings that this value of `meetings.retention` would delete."""
+    """The meetings that have surely outlived this, the stored value."""
     if not (age := times.age_ms(retention)):
         return Meeting.objects.none()
-    return Meeting.objects.exclude(status__in=OPEN).filter(ended_ms__lt=times.now_ms() - age)
+    return _ended_before(aging.cutoff(KEY, timedelta(milliseconds=age)).timestamp() * 1000)
 
 
 def deletes(retention: str) -> str:
-    if not (count := expired(retention).count()):
+    age = times.age_ms(retention)
+    if not age or not (count := _ended_before(times.now_ms() - age).count()):
         return ""
     return f"{counted(count, 'meeting')} with {'its' if count == 1 else 'their'} audio"
+
+
+def _ended_before(ms: float) -> QuerySet[Meeting]:
+    return Meeting.objects.exclude(status__in=OPEN).filter(ended_ms__lt=round(ms))

@@ -13,7 +13,7 @@ import devices.runtime
 import dictation.runtime
 import meetings.runtime
 import streams.runtime
-from common import folders
+from common import aging, folders
 from common.tasks import background
 from devices.network.network import Listen
 from hexsite.dashboard import signin
@@ -27,6 +27,7 @@ from streams.launch import Launch
 async def lifespan(launch: Launch, port: int, listen: Listen) -> AsyncIterator[None]:
     _keep_uploads_in_data_folder()
     async with (
+        aging.watching_the_clock(),
         streams.runtime.running(launch, port) as speech,
         dictation.runtime.running(),
         devices.runtime.running(listen) as access,

@@ -116,6 +116,25 @@ def test_the_clock_jumps_both_ways(scripted):
     assert len(listed(hex)["meetings"]) == 1
 
 
+@pytest.mark.parametrize("record", ["kept", "missing, as in 0.2"])
+def test_a_clock_that_is_ahead_at_the_start_deletes_nothing(scripted, record):
+    hex = scripted({"meetings.runtime.TIDY_SECONDS": 0.05}, HEX_CLOCK=1)
+    hex.set(meetings__retention="30d")
+    once(hex.start(command="start"), imported(hex, say()))
+    entry = "INSERT INTO devices_historyentry (at, text, app, delivered, problem) VALUES"
+    for age in ("-1 day", "-8 days"):
+        hex.query(f"{entry} (datetime('now', ?), ?, '', 1, '')", age, age)
+    hex.stop()
+    if record != "kept":
+        (hex.data / "hexsite-clock.json").unlink()
+    for leap in (YEAR, YEAR + 600, 0):
+        hex.script(clock=leap)
+        assert works(hex.start(command="start"))
+        hex.stop()
+        assert len(listed(hex)["meetings"]) == 1
+        assert hex.query("SELECT text FROM devices_historyentry") == [("-1 day",)]
+
+
 def test_sleep_and_wake_in_a_meeting_and_a_session(scripted, sound):
     limits = {"devices.v1.audio_session.IDLE_SECONDS": 2, "streams.audio.capture.STALL_SECONDS": 2}
     hex = scripted(limits, PULSE_SERVER=sound.environment["PULSE_SERVER"]).start(command="start")
