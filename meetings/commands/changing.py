@@ -57,7 +57,7 @@ def import_file(file: str, title: str, track: int | None = None, count: int | No
 @click.command()
 @id_argument
 def retry(name: str) -> None:
-    """Transcribe a failed meeting again."""
+    """Carry on with a failed meeting, from its last line."""
     from meetings import storage
 
     meeting = queries.find(name)

@@ -5,6 +5,7 @@ import signal
 import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -71,6 +72,27 @@ def test_a_failure_sends_nothing_and_can_be_retried(app):
     assert "Only a failed meeting" in app.run("meetings", "retry", meeting).stderr
 
 
+def test_trying_again_keeps_the_lines_and_their_edits_also_if_it_fails(app):
+    app.script(text="Before the fault.")
+    meeting = once(app, imported(app, say()))["meeting"]["id"]
+    app("meetings", "edit", meeting, "00:01", "Before the wombat.")
+    # As if the model had failed halfway through.
+    track = encode(np.concatenate([say(), silence(2), say()]), "s16le")
+    (app.data / "meetings" / meeting / "microphone.pcm").write_bytes(track)
+    app.query("UPDATE meetings_entry SET source = 'microphone' WHERE meeting_id = ?", meeting)
+    app.query("UPDATE meetings_meeting SET status = 'failed' WHERE id = ?", meeting)
+
+    def lines(status):
+        app("meetings", "retry", meeting)
+        return [entry["text"] for entry in once(app, meeting, status)["entries"]]
+
+    app.script(fail=True)
+    assert lines("failed") == ["Before the wombat."]
+    assert meeting in app("meetings", "search", "wombat")
+    app.script(text="After it.")
+    assert lines("complete") == ["Before the wombat.", "After it."]
+
+
 def test_recovery_waits_while_meetings_are_off_and_outlasts_a_model_switch(own_app):
     app = own_app
     app.script(stall=True)
@@ -95,7 +117,7 @@ def test_deleting_and_retention_leave_nothing_behind(own_app):
     assert expired in app("meetings", "search", "zanzibar")
     app.script(stall=True)
     app("meetings", "delete", imported(app.start(command="start"), say()))
-    app("settings", "set", "meetings.retention", "1s")
+    app("settings", "set", "meetings.retention", "1s", "--yes")
     eventually(lambda: listed(app)["meetings"] == [])
     assert app("meetings", "search", "zanzibar") == ""
     assert [path.name for path in (app.data / "meetings").iterdir()] == ["from-another-app"]
