@@ -25,6 +25,7 @@ def service():
 def test_notes_follow_the_transcript_and_a_failure_touches_neither(scripted, service):
     app = scripted({"common.outbound.client.PAUSES_SECONDS": [0]})
     app.store("labs.meeting_finished_event", True)
+    app.store("notes.automatic", True)
     app("settings", "set", "notes.url", service.url)
     app("settings", "set", "notes.key", "-", stdin=b"sk-secret\n")
     app("settings", "set", "privacy.never_online", "on")
@@ -53,7 +54,7 @@ def test_notes_follow_the_transcript_and_a_failure_touches_neither(scripted, ser
 
 def test_a_long_meeting_is_summarized_in_parts(scripted, service):
     app = scripted()
-    app("settings", "set", "notes.url", service.url)
+    app.set(notes__url=service.url, notes__automatic="on")
     app.script(text="word " * 900)
     assert show(app, imported(app, join(*[say(), silence(1)] * 6)))["notes"]["title"]
     asked = [json.loads(body)["messages"][1]["content"] for _, _, body in service.requests]
@@ -64,6 +65,7 @@ def test_hung_requests_can_be_cancelled_and_hold_up_no_other(app, service, open_
     released, answer = threading.Event(), service.answer
     service.answer = lambda body: (b"hang" in body and released.wait(), answer(body))[1]
     app.store("notes.url", service.url)
+    app.store("notes.automatic", True)
     app.script(text="hang")
     hung = imported(app, say())
     eventually(lambda: service.requests)
@@ -134,7 +136,7 @@ def test_another_computer_needs_consent_and_no_lock(app, open_dashboard):
     page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Review consent").click()
     page.get_by_role("button", name="Allow sending to notes.invalid").click()
-    expect(page.locator("#meeting-notes")).to_contain_text("You allow sending")
+    expect(page.locator("#chat-service")).to_contain_text("You allow sending")
     assert "never go online" in app.run("meetings", "notes", meeting).stderr
     assert app("settings", "get", "notes.key") == "(set)"
     app("settings", "set", "notes.url", "https://other.invalid/v1")
