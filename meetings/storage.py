@@ -14,7 +14,7 @@ from meetings import attribution, formats, importing, index, layout, manifest, q
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Status, clean_title, root
 from meetings.retention import expired
-from meetings.settings import NOTES, RETENTION
+from meetings.settings import RETENTION, new_meetings_get_notes
 from meetings.work import tracks
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         if findings:
             attribution.apply(meeting, findings)
         meeting.change(
-            status=Status.COMPLETE, files_stale=False, notes_wanted=bool(NOTES.url.get())
+            status=Status.COMPLETE, files_stale=False, notes_wanted=new_meetings_get_notes()
         )
         entries = queries.without_word_times(meeting)
         write_files(meeting, entries)

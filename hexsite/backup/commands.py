@@ -54,7 +54,7 @@ def restore(file: Path) -> None:
     _tell("Models are not in a backup. `hex start` prepares the one that it needs.")
     for setting in all_settings():
         if lost := setting.deletes(setting.get()):
-            _tell(f"The next start deletes {lost}, unless you first lengthen {setting.key}.")
+            _tell(f"Once started, Hexsite will delete {lost}, unless you lengthen {setting.key}.")
     mention_unlisted()
 
 
