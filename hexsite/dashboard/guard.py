@@ -16,7 +16,7 @@ from common.http.asgi import (
 )
 from common.http.bodies import Body
 from common.http.errors import ApiError
-from hexsite.dashboard import sessions
+from hexsite.dashboard import secret_path, sessions
 from hexsite.dashboard.middleware import POLICY
 from streams.api.bodies import AUDIO_FILE
 
@@ -34,10 +34,12 @@ class DashboardGuard:
     @staticmethod
     def is_for(scope: Scope) -> bool:
         """A request with a token is a program's, and the gate knows none of these routes."""
-        ours = scope["path"] == "/" or f"{scope['path']}/".startswith(PREFIXES)
+        _, path = secret_path.split(scope["path"])
+        ours = path == "/" or f"{path}/".startswith(PREFIXES)
         return ours and header(scope, "Authorization") is None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope = secret_path.mounted(scope)
         try:
             if not has_our_host(scope):
                 raise ApiError(403, "forbidden", "Open the dashboard at 127.0.0.1 or localhost.")
@@ -60,7 +62,7 @@ class DashboardGuard:
         if scope["type"] == "http":
             receive = AUDIO_FILE.guard(scope, receive)
             await sessions.serve_request(self._application, scope, receive, send)
-        elif scope["path"] in SOCKETS:
+        elif secret_path.split(scope["path"])[1] in SOCKETS:
             await sessions.serve_socket(self._application, scope, receive, send)
         else:
             raise ApiError(404, "not_found")

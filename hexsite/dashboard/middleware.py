@@ -6,13 +6,13 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 from django.utils.decorators import async_only_middleware
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
 from hexsite import trouble
-from hexsite.dashboard import stale
+from hexsite.dashboard import signin, stale
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 
@@ -45,6 +45,9 @@ class OwnerOnly(LoginRequiredMiddleware):
         typed = request.method == "POST" and request.path != reverse("sign-out")
         if typed and stale.is_from_our_page(request):
             return stale.offer_to_resend(request)
+        if "text/html" in request.headers.get("Accept", "") and get_script_prefix() == "/":
+            # No cookie comes to the usual addresses. This page's script goes on from here.
+            return signin.form(request)
         return redirect("sign-in")
 
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from common.http.replies import json_reply
 from common.tasks import spawn
-from hexsite.dashboard import owner
+from hexsite.dashboard import owner, secret_path
 from hexsite.dashboard.access import Attempts, Links
 from streams import runtime
 
@@ -33,7 +33,9 @@ def _follow_password() -> None:
 def _issue_link() -> str:
     # By the wall clock, so that a link also runs out while the computer sleeps.
     secret = _links.issue(time.time())
-    return f"http://127.0.0.1:{runtime.current().port}/dashboard/sign-in/{secret}"
+    return (
+        f"http://127.0.0.1:{runtime.current().port}{secret_path.ours()}/dashboard/sign-in/{secret}"
+    )
 
 
 async def new_link(request: HttpRequest) -> HttpResponse:
@@ -73,9 +75,10 @@ def _admit(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         SessionStore.clear_expired()
         auth.login(request, owner.user())
-    return redirect("home")
+    return redirect(f"{secret_path.ours()}/dashboard/")
 
 
 def form(request: HttpRequest, problem: str = "", status: int = 200) -> HttpResponse:
-    context = {"problem": problem, "has_password": owner.user().has_usable_password()}
+    has_password = owner.user().has_usable_password()
+    context = {"problem": problem, "has_password": has_password, "entrance": not problem}
     return render(request, "sign_in.html", context, status=status)

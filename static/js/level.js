@@ -1,5 +1,7 @@
 // The level meter beside the choice of microphone.
 
+import { openSocket } from "./server.js";
+
 const choice = document.querySelector("#id_microphone");
 const [button, meter, note] = document.querySelector("#microphone-test").children;
 let socket = null;
@@ -13,7 +15,7 @@ function stop(message = "") {
 }
 
 function start() {
-  socket = new WebSocket(`ws://${location.host}/dashboard/level/`);
+  socket = openSocket("/dashboard/level/");
   socket.onopen = ({ target }) => target.send(choice.value);
   socket.onmessage = ({ data }) => {
     const { level, error } = JSON.parse(data);

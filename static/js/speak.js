@@ -1,5 +1,7 @@
 // The Home page's big button.
 
+import { openSocket } from "./server.js";
+
 const element = (id) => document.getElementById(id);
 const button = element("speak");
 const IDLE = element("speak-state").textContent;
@@ -74,7 +76,7 @@ async function speak() {
   };
 
   let done = "";
-  socket = new WebSocket(`ws://${location.host}/dashboard/microphone/`);
+  socket = openSocket("/dashboard/microphone/");
   socket.onopen = () => send();
   socket.onclose = () => end(IDLE, "The connection to Hexsite was lost.");
   socket.onmessage = ({ data }) => {

@@ -1,6 +1,8 @@
 // Keeps a meeting's page up to date. The page tells the server which parts and lines it has, and gets
 // only those that differ. What is selected or being edited waits until the reader lets go of it.
 
+import { rooted } from "./server.js";
+
 const page = document.querySelector("#meeting");
 const list = document.querySelector("#lines");
 let queue = Promise.resolve();
@@ -25,7 +27,7 @@ function mustWait(inUse) {
 
 async function request(url, options = {}) {
   const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "HX-Request": "true" };
-  const response = await fetch(url, { ...options, headers });
+  const response = await fetch(rooted(url), { ...options, headers });
   if (response.headers.has("HX-Redirect")) location.assign(response.headers.get("HX-Redirect"));
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }

@@ -1,6 +1,8 @@
 // Turns the server's news into events such as "model-changed", which htmx listens for.
 // Browsers allow six connections to a host, so one tab listens and tells the others.
 
+import { rooted } from "./server.js";
+
 const tabs = new BroadcastChannel("hexsite-updates");
 
 function apply({ topics = [], online }) {
@@ -26,7 +28,7 @@ addEventListener("beforeunload", () => {
 tabs.onmessage = ({ data }) => apply(data);
 
 navigator.locks.request("hexsite-updates", () => {
-  const source = new EventSource("/dashboard/updates/");
+  const source = new EventSource(rooted("/dashboard/updates/"));
   // Whatever changed while nobody listened is fetched on connecting.
   source.addEventListener("stream-open", () => share({ topics: everyTopic(), online: true }));
   source.addEventListener("changed", ({ data }) => share({ topics: JSON.parse(data), online: true }));

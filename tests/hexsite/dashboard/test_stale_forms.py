@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 
 from devices.models import Device
-from hexsite.dashboard import owner
+from hexsite.dashboard import owner, secret_path
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,7 @@ def test_a_stale_sign_in_form_is_shown_afresh(tab):
     assert "out of date" in reply.text
     assert "correct horse" not in reply.text
     again = post(tab, "/dashboard/sign-in/", {**kept(reply), "password": "correct horse"})
-    assert again.url == "/dashboard/"
+    assert again.url == f"{secret_path.ours()}/dashboard/"
 
 
 def test_a_stale_form_can_be_sent_again_as_typed(tab):
