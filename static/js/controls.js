@@ -7,8 +7,9 @@ async function contentOf(element) {
 
 async function copy(button) {
   await navigator.clipboard.writeText(await contentOf(document.querySelector(button.dataset.copy)));
+  button.dataset.label ??= button.textContent;
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 1500);
+  setTimeout(() => (button.textContent = button.dataset.label), 1500);
 }
 
 async function reveal(button) {
