@@ -11,7 +11,7 @@ from streams.audio import pcm
 from streams.engine.events import Event, Failed
 from streams.engine.scheduler import Priority
 from streams.sessions.admission import Cap, Door
-from streams.sessions.session import LiveSession
+from streams.sessions.session import BoundedSession, LiveSession
 
 CALLER = Caller("", "The dashboard's microphone")
 DOOR: Door[LiveSession] = Door(
@@ -28,7 +28,7 @@ class Microphone(AudioSocket):
         start = sessions.transcriber(Priority.INTERACTIVE, CALLER.name)
         try:
             self.session = sessions.admit(
-                DOOR, CALLER, lambda _: LiveSession(start=start, listeners=[self._hear])
+                DOOR, CALLER, lambda _: BoundedSession(start=start, listeners=[self._hear])
             )
         except ApiError as error:
             self._hear(Failed(error.code, str(error)))
