@@ -8,7 +8,7 @@ from common.outbound.services import SERVICES
 def page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in SERVICES:
         raise Http404
-    access = SERVICES[name].stored()
+    access = SERVICES[name].stored().for_page()
     if request.method != "POST":
         return render(request, "common/consent.html", {"access": access})
     # The host that the page named, in case the address has changed since.

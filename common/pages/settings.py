@@ -91,7 +91,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "question": question,
         "warnings": _warnings(shown),
-        "guarded": [access for each in SERVICES.values() if (access := each.stored()).guarded],
+        "guarded": [a for each in SERVICES.values() if (a := each.stored().for_page()).guarded],
     }
     return render(request, "common/settings.html", context)
 

@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
-from common.outbound.chat import CHAT
 from common.pages.settings import SettingsForm
 from common.settings_registry import Setting
 from dictation import app_rules, style_edits
@@ -20,6 +19,7 @@ from dictation.style_settings import (
     BUILT_IN,
     DEFAULT_STYLE,
     OWN_STYLES,
+    REWRITING,
     WAIT_SECONDS,
     label_of,
     style_choices,
@@ -91,7 +91,7 @@ def _own_styles(refused: QueryDict) -> dict[str, Any]:
         form = next((each for each in forms if each["was"] == refused.get("was")), forms[-1])
         form |= {key: refused.get(key) for key in ("name", "base", "instruction")}
         form["refused"] = True
-    return {"own_styles": forms, "bases": BUILT_IN, "chat": CHAT.stored()}
+    return {"own_styles": forms, "bases": BUILT_IN, "chat": REWRITING.stored().for_page()}
 
 
 def _save_rule(form: QueryDict) -> str:
