@@ -94,7 +94,7 @@ def test_deleted_dictations_leave_the_disk(app, history):
 @pytest.mark.usefixtures("history")
 def test_turning_the_history_off_clears_the_disk(app):
     assert on_disk(app, "Private")
-    app("settings", "set", "dictation.history_days", "off")
+    app("settings", "set", "dictation.history_days", "off", "--yes")
     eventually(lambda: not on_disk(app, "Private"))
 
 
