@@ -6,7 +6,7 @@ from common import control
 from hexsite import imports
 from hexsite.backup.commands import backup, restore
 from hexsite.dashboard import owner
-from hexsite.dashboard.browser import open_in_browser
+from hexsite.dashboard.browser import no_files_left, open_in_browser
 from hexsite.database import open_data_folder, require_sound_database
 from hexsite.running import status, stop
 from meetings.commands.rebuild import mention_unlisted
@@ -72,7 +72,7 @@ def serve(port: int | None, launch: Launch) -> None:
     require_sound_database()
     mention_unlisted()
     try:
-        with sole_server():
+        with sole_server(), no_files_left():
             chosen = PORT.get() if port is None else port
             Server(application, chosen, partial(lifespan, launch)).serve()
     except AlreadyRunning as error:

@@ -97,9 +97,9 @@ LOGIN_URL = "sign-in"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # All ports of 127.0.0.1 share their cookies, with other programs and with a second Hexsite.
-_INSTANCE = hashlib.sha256(bytes(DATA_DIR)).hexdigest()[:8]
-SESSION_COOKIE_NAME = f"hexsite_session_{_INSTANCE}"
-CSRF_COOKIE_NAME = f"hexsite_csrf_{_INSTANCE}"
+INSTANCE = hashlib.sha256(bytes(DATA_DIR)).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"hexsite_session_{INSTANCE}"
+CSRF_COOKIE_NAME = f"hexsite_csrf_{INSTANCE}"
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "hexsite.dashboard.stale.csrf_failure"
 

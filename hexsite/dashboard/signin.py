@@ -1,3 +1,4 @@
+import asyncio
 import math
 import time
 
@@ -11,8 +12,8 @@ from django.views.decorators.http import require_GET, require_POST
 
 from common.http.replies import json_reply
 from common.tasks import spawn
-from hexsite.dashboard import owner, secret_path
-from hexsite.dashboard.access import Attempts, Links
+from hexsite.dashboard import browser, owner, secret_path
+from hexsite.dashboard.access import LINK_SECONDS, Attempts, Links
 from streams import runtime
 
 _links = Links()
@@ -33,6 +34,7 @@ def _follow_password() -> None:
 def _issue_link() -> str:
     # By the wall clock, so that a link also runs out while the computer sleeps.
     secret = _links.issue(time.time())
+    asyncio.get_running_loop().call_later(LINK_SECONDS, browser.remove_file, secret)
     return (
         f"http://127.0.0.1:{runtime.current().port}{secret_path.ours()}/dashboard/sign-in/{secret}"
     )
@@ -47,6 +49,7 @@ async def new_link(request: HttpRequest) -> HttpResponse:
 @require_GET
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     _follow_password()
+    browser.remove_file(secret)
     if _links.redeem(secret, time.time()) or request.user.is_authenticated:
         return _admit(request)
     return form(request, "That link has been used, has run out or was made before a sign-out.", 403)

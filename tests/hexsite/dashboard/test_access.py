@@ -1,11 +1,13 @@
 """Who gets into the dashboard."""
 
 import re
+import signal
 import sqlite3
 from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from hexsite.dashboard.access import LINK_SECONDS, Attempts, Links
 from tests.support.hex import eventually
@@ -163,12 +165,42 @@ def test_being_signed_out_ends_sockets_event_streams_and_links(app, owner, way):
     Visitor(app).sign_in()
 
 
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
 @pytest.mark.parametrize("options", [[], ["--no-browser"]])
-def test_start_opens_the_browser(scripted, tmp_path, options):
+def test_the_browser_gets_its_link_in_a_private_file(scripted, tmp_path, home, chromium, options):
     opened = tmp_path / "opened"
-    server = scripted(BROWSER=f"sh -c 'echo \"$0\" >> {opened}' %s")
+    server = scripted(BROWSER=f"sh -c 'echo \"$0\" >> {opened}' %s", HOME=home)
     server.start(*options, command="start")("open")
     eventually(lambda: opened.exists() and len(opened.read_text().split()) == 2 - len(options))
-    for link in opened.read_text().split():
-        assert Visitor(server).request(urlsplit(link).path).status == 302
-        assert link not in server.log.read_text()
+    files = {file.as_uri(): file for file in home.glob("hexsite*")}
+    assert files.keys() == set(opened.read_text().split())
+    for address, file in files.items():
+        assert file.stat().st_mode & 0o777 == 0o600
+        secret = re.search(r"sign-in/([\w-]+)", file.read_text())[1]
+        assert secret not in address + server.log.read_text()
+        with chromium.new_page() as page:
+            page.goto(address)
+            expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+        assert not file.exists()
+
+
+def test_an_unused_links_file_goes_with_its_server(scripted, home):
+    server = scripted(BROWSER="true", HOME=home)
+    server.start()("open")
+    server.stop(signal.SIGKILL)
+    [left] = home.glob("hexsite*")
+    server.start()("open")
+    [fresh] = home.glob("hexsite*")
+    assert fresh != left
+    server.stop()
+    assert not fresh.exists()
+
+
+def test_without_a_home_folder_the_link_is_printed(scripted, home):
+    server = scripted(BROWSER="true", HOME=home / "missing/home").start()
+    assert Visitor(server).request(urlsplit(server("open")).path).status == 302
