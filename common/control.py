@@ -1,6 +1,7 @@
 """How the `hex` command reaches the running server."""
 
 import json
+import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from common import identity
+from common.addresses import LOOPBACK
 from common.errors import OwnerError
 
 KEY_HEADER = "X-Hexsite-Control"
@@ -37,6 +40,9 @@ def server_lock() -> FileLock:
 class Server:
     port: int
     key: str
+    fingerprint: str
+    """The server may have died since it was found, and anybody may have its port by now."""
+
     timeout: float | None = None
     """How many seconds it may stay silent."""
 
@@ -53,7 +59,9 @@ class Server:
     @contextmanager
     def _post(self, route: str, arguments: dict[str, object]) -> Iterator[HTTPResponse]:
         try:
-            with closing(HTTPConnection("127.0.0.1", self.port, self.timeout)) as connection:
+            with closing(HTTPConnection(LOOPBACK, self.port)) as connection:
+                plain = socket.create_connection((LOOPBACK, self.port), self.timeout)
+                connection.sock = identity.secure(plain, self.fingerprint)
                 body = json.dumps(arguments)
                 connection.request("POST", f"/control/{route}", body, {KEY_HEADER: self.key})
                 reply = connection.getresponse()
@@ -67,7 +75,7 @@ class Server:
 
 
 def find_server() -> Server | None:
-    """The key of a server that died is never sent to whoever has its port now."""
+    """A server that was killed leaves its file, but not its lock."""
     try:
         server = Server(**json.loads(key_file().read_bytes()))
         with server_lock().acquire(blocking=False):

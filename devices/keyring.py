@@ -43,6 +43,10 @@ class Keyring:
             self._on_owner_token(token)
             self._published = token
 
+    @property
+    def hashes(self) -> list[str]:
+        return list(self._callers)
+
     def identify(self, token: str) -> Caller | None:
         offered = digest(token)
         found = [c for key, c in self._callers.items() if hmac.compare_digest(key, offered)]

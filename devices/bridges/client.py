@@ -130,7 +130,7 @@ class Client:
     def _open(self) -> ClientConnection:
         connection, name = self.target.connect()
         connection.settimeout(None)
-        # The socket has its TLS already, if it needs any.
+        # The socket has its TLS already.
         opening = connect(
             f"ws://{name}/v1/audio",
             sock=connection,

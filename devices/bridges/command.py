@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ import click
 
 from common.addresses import USUAL_NETWORK_PORT, is_loopback
 from common.errors import OwnerError
+from common.fingerprints import clean_fingerprint
 from common.stdio import take_stdin
 from devices.bridges.target import Target, pair, pairing_file
 from streams.styles.style import Style
@@ -44,7 +46,7 @@ def with_target(command: Command) -> Command:
         "--port",
         "hex_port",
         type=click.IntRange(1, 65535),
-        help="Hexsite's port, if it runs as another user.",
+        help="Hexsite's port, if it runs as another user or behind a tunnel.",
     )
     @functools.wraps(command)
     def finding_target(token_file: Path | None, hex_port: int | None, **options: Any) -> None:
@@ -157,6 +159,22 @@ def pair_with(address: str, code: str, fingerprint: str) -> None:
     target, name = pair(*_address(address, "https", USUAL_NETWORK_PORT), code, fingerprint)
     target.store()
     click.echo(f"Paired as {name!r}. The token and the fingerprint are in {pairing_file()}")
+
+
+@bridge.command()
+@click.argument("fingerprint")
+def trust(fingerprint: str) -> None:
+    """Keep the pairing after the other computer's certificate was replaced.
+
+    `hex network status` on that computer shows the new fingerprint.
+    """
+    if not (paired := Target.paired()):
+        raise OwnerError("This computer is not paired. Pair with `hex bridge pair`.")
+    target = replace(paired, fingerprint=clean_fingerprint(fingerprint))
+    # A mistyped fingerprint must not replace a good one.
+    target.connect()[0].close()
+    target.store()
+    click.echo(f"Bridges that start from now on trust the new certificate at {target.host}.")
 
 
 def _address(typed: str, scheme: str, usual_port: int) -> tuple[str, int]:

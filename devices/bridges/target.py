@@ -1,26 +1,31 @@
 """Which Hexsite a client talks to, and as whom."""
 
+import hashlib
+import hmac
 import json
 import os
 import re
 import socket
-import ssl
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
-from common import folders
+from common import folders, identity
 from common.addresses import LOOPBACK, USUAL_PORT, endpoint
 from common.errors import OwnerError
 from common.files import write_private
 from common.fingerprints import clean_fingerprint as clean_fingerprint
-from common.outbound import pinning
+from common.outbound.pinning import WrongCertificate
 from devices.bridges.errors import HexError
 
 ANSWER_SECONDS = 10
 LARGEST_REPLY = 65_536
+REMEDY = (
+    " If it was replaced, get the new fingerprint from `hex network status` on that computer, and "
+    "run `hex bridge trust FINGERPRINT` on this one."
+)
 
 
 def pairing_file() -> Path:
@@ -44,13 +49,19 @@ class Target:
             if not re.fullmatch(r"[!-~]+", token.strip()):
                 raise OwnerError("That is not a token. A token is one word, beginning with cdz_.")
             return cls(token.strip(), port=port)
+        if paired := cls.paired():
+            return paired
+        raise OwnerError(
+            "No token was given. Put one from `hex devices add NAME` in $HEX_TOKEN or "
+            "--token-file, or pair with `hex bridge pair`."
+        )
+
+    @classmethod
+    def paired(cls) -> "Target | None":
         try:
             return cls(**json.loads(pairing_file().read_bytes()))
         except FileNotFoundError:
-            raise OwnerError(
-                "No token was given. Put one from `hex devices add NAME` in $HEX_TOKEN or "
-                "--token-file, or pair with `hex bridge pair`."
-            ) from None
+            return None
         except (ValueError, TypeError):
             raise OwnerError(f"{pairing_file()} is damaged. Pair again.") from None
 
@@ -59,14 +70,24 @@ class Target:
         write_private(pairing_file(), json.dumps(asdict(self)).encode())
 
     def connect(self) -> tuple[socket.socket, str]:
-        """A socket that is safe to send secrets on, and the value for its Host header."""
+        """A socket that is safe to send secrets on, and the value for its Host header.
+
+        Every connection comes from here. It has TLS, and only Hexsite can be at its far end.
+        """
         if not self.fingerprint and self.host != LOOPBACK:
             raise OwnerError("Another computer can be reached only with its fingerprint.")
-        port = self.port or _local_port()
-        name = endpoint(self.host, port)
+        address = self.host, self.port or _local_port()
+        name = endpoint(*address)
         try:
-            connection = socket.create_connection((self.host, port), ANSWER_SECONDS)
-            return self._pinned(connection) if self.fingerprint else connection, name
+            pin = clean_fingerprint(self.fingerprint or _proven_fingerprint(address, self.token))
+            return identity.secure(socket.create_connection(address, ANSWER_SECONDS), pin), name
+        except WrongCertificate:
+            if not self.fingerprint:
+                raise _impostor(name) from None
+            problem = (
+                f"The certificate at {self.host} has another fingerprint, so nothing was sent."
+            )
+            raise HexError("wrong_fingerprint", problem + (REMEDY if self.token else "")) from None
         except (OSError, UnicodeError):
             raise HexError("unreachable", f"Hexsite can't be reached at {name}.") from None
 
@@ -75,27 +96,12 @@ class Target:
         headers = {"Host": name, "Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self.token}"} if self.token else {}
         try:
-            with closing(HTTPConnection(self.host)) as http:
-                http.sock = connection
-                http.request(method, path, json.dumps(body).encode() if body else None, headers)
-                with http.getresponse() as reply:
-                    content = reply.read(LARGEST_REPLY)
-            if reply.status >= 300:
+            status, content = _exchange(connection, method, path, headers, body)
+            if status >= 300:
                 raise refusal_in(content)
             return json.loads(content)
         except (OSError, HTTPException, ValueError):
             raise HexError("unreachable", f"{name} did not answer as Hexsite does.") from None
-
-    def _pinned(self, connection: socket.socket) -> ssl.SSLSocket:
-        # No authority signs the certificate. The fingerprint stands in for one.
-        secured = pinning.unverified_context().wrap_socket(connection)
-        if pinning.fingerprint_of(secured) != clean_fingerprint(self.fingerprint or ""):
-            secured.close()
-            raise HexError(
-                "wrong_fingerprint",
-                f"The certificate at {self.host} has another fingerprint, so nothing was sent.",
-            )
-        return secured
 
 
 def pair(host: str, port: int, code: str, fingerprint: str) -> tuple[Target, str]:
@@ -111,6 +117,39 @@ def refusal_in(body: bytes) -> HexError:
         return HexError(error["code"], error["message"])
     except (ValueError, KeyError, TypeError):
         return HexError("unreachable", "Something other than Hexsite answered.")
+
+
+def _proven_fingerprint(address: tuple[str, int], token: str) -> str:
+    """That of the Hexsite which knows this token. Nothing else in the reply is believed."""
+    name, token_hash = endpoint(*address), hashlib.sha256(token.encode()).hexdigest()
+    headers = {"Host": name, identity.HEADER: identity.token_id(token_hash)}
+    connection = socket.create_connection(address, ANSWER_SECONDS)
+    try:
+        told = json.loads(_exchange(connection, "GET", identity.PATH, headers)[1])
+        fingerprint, proof = str(told["fingerprint"]), told["proof"]
+        if proof is None:
+            problem = f"The token is missing, wrong or revoked, or {name} is not your Hexsite."
+            raise HexError("unauthorized", problem)
+        if hmac.compare_digest(proof, identity.proof(token_hash, fingerprint)):
+            return fingerprint
+    except (HTTPException, ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise _impostor(name)
+
+
+def _impostor(name: str) -> HexError:
+    message = f"What listens at {name} did not prove that it is Hexsite, so nothing was sent."
+    return HexError("unreachable", message)
+
+
+def _exchange(
+    connection: socket.socket, method: str, path: str, headers: dict[str, str], body: object = None
+) -> tuple[int, bytes]:
+    with closing(HTTPConnection(LOOPBACK)) as http:
+        http.sock = connection
+        http.request(method, path, json.dumps(body).encode() if body else None, headers)
+        with http.getresponse() as reply:
+            return reply.status, reply.read(LARGEST_REPLY)
 
 
 def _local_port() -> int:

@@ -10,19 +10,14 @@ import json
 import os
 import sys
 from contextlib import suppress
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
 
-PORT = sys.argv[1] if sys.argv[1:] else 17420
+from discovery import request
+
+PORT = int(sys.argv[1]) if sys.argv[1:] else 17420
 
 
 def call(method, path):
-    headers = {"Authorization": f"Bearer {os.environ.get('HEX_TOKEN')}"}
-    request = Request(f"http://127.0.0.1:{PORT}/v1/sessions{path}", None, headers, method=method)
-    try:
-        return json.load(build_opener(ProxyHandler({})).open(request))
-    except HTTPError as refusal:
-        return json.load(refusal)
+    return json.load(request(PORT, os.environ.get("HEX_TOKEN", ""), method, f"/v1/sessions{path}"))
 
 
 def talk():

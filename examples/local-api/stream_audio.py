@@ -10,6 +10,7 @@ import os
 import sys
 import wave
 
+import discovery
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -24,16 +25,19 @@ def result(socket):
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("file")
-parser.add_argument("--port", default=17420)
+parser.add_argument("--port", type=int, default=17420)
 parser.add_argument("--insert", action="store_true", help="type the text into the front app")
 options = parser.parse_args()
 url = f"ws://127.0.0.1:{options.port}/v1/audio"
-headers = {"Authorization": f"Bearer {os.environ.get('HEX_TOKEN')}"}
+token = os.environ.get("HEX_TOKEN", "")
+headers = {"Authorization": f"Bearer {token}"}
 
 try:
     with (
         wave.open(options.file) as wav,
-        connect(url, additional_headers=headers, proxy=None) as socket,
+        connect(
+            url, sock=discovery.connect(options.port, token), additional_headers=headers
+        ) as socket,
     ):
         if wav.getparams()[:3] != (1, 2, 16000):
             sys.exit("This example needs 16 kHz, mono, 16-bit audio. `hex transcribe` takes any.")

@@ -8,19 +8,18 @@ import sys
 import threading
 import time
 import wave
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
 
-from discovery import find_server
+from discovery import find_server, request
 
-server = find_server()
-headers = {"Authorization": f"Bearer {server['token']}"}
-opener = build_opener(ProxyHandler({}))
+server, headers = find_server(), {}
 
 
 def call(path, body=None, content_type="application/json"):
-    url = f"http://127.0.0.1:{server['port']}{path}"
-    return opener.open(Request(url, body, {**headers, "Content-Type": content_type}))
+    method, sent = "GET" if body is None else "POST", {**headers, "Content-Type": content_type}
+    reply = request(server["port"], server["token"], method, path, body, sent)
+    if reply.status >= 300:
+        sys.exit(f"{reply.status} {reply.read().decode()}")
+    return reply
 
 
 def show_events(path):
@@ -45,7 +44,4 @@ def main(file_name):
 
 
 if __name__ == "__main__":
-    try:
-        main(sys.argv[1])
-    except HTTPError as error:
-        sys.exit(f"{error.code} {error.read().decode()}")
+    main(sys.argv[1])

@@ -18,8 +18,8 @@ from twisted.internet.error import CannotListenError
 from common.addresses import LOOPBACK
 from common.http.asgi import Application, Message, Scope
 from devices.network.network import Listen
-from hexsite.server import network, sockets
-from hexsite.server.connections import Factory, Request
+from hexsite.server import local_tls, network, sockets
+from hexsite.server.connections import Request
 
 reactor: Any = installed_reactor
 # Twisted's timers follow the wall clock, and would all stop while it makes up for a step back.
@@ -39,7 +39,7 @@ class CannotListen(Exception):
 class Server(Daphne):  # type: ignore[misc]
     def __init__(self, application: Application, port: int, lifespan: Lifespan) -> None:
         super().__init__(
-            application,
+            local_tls.with_proofs(application),
             endpoints=["unused"],
             ready_callable=self._begin,
             server_name="hexsite",
@@ -61,8 +61,7 @@ class Server(Daphne):  # type: ignore[misc]
         self._starting.result()
 
     def create_application(self, protocol: Any, scope: Scope) -> Any:
-        # The other listener's connections are wrapped in TLS.
-        scope["local"] = isinstance(protocol.transport, tcp.Server)
+        scope["local"] = isinstance(protocol.transport, tcp.Server | local_tls.Connection)
         if not scope["local"]:
             scope["link"] = protocol.transport
         return super().create_application(protocol, scope)
@@ -100,7 +99,7 @@ class Server(Daphne):  # type: ignore[misc]
 
     def _listen(self) -> Any:
         try:
-            return reactor.listenTCP(self._port, Factory(self), backlog=256, interface=LOOPBACK)
+            return reactor.listenTCP(self._port, local_tls.Listener(self), 256, LOOPBACK)
         except CannotListenError as error:
             reason = error.socketError.strerror.rstrip(".")
             raise CannotListen(f"Cannot listen on port {self._port}: {reason}.") from None

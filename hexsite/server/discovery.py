@@ -13,6 +13,7 @@ from filelock import Timeout
 from common import control
 from common.files import drop_unfinished, write_private
 from common.folders import discovery_file
+from hexsite.server.local_tls import FINGERPRINT
 from streams.api.server import API_VERSION
 
 
@@ -49,7 +50,8 @@ def publish(port: int, owner_token: str) -> None:
 
 
 def publish_control(port: int, key: str) -> None:
-    write_private(control.key_file(), json.dumps({"port": port, "key": key}).encode())
+    found = {"port": port, "key": key, "fingerprint": FINGERPRINT}
+    write_private(control.key_file(), json.dumps(found).encode())
 
 
 def withdraw() -> None:

@@ -44,7 +44,8 @@ def test_a_bridge_on_another_host_pairs_and_gets_its_text(hosts, hex, prepared, 
     assert shown == {"fingerprint": fingerprint, "port": 17421}
     other = hosts[1].adopt(Hex(tmp_path / "other"))
     command = "bridge", "pair", f"{COMPUTER}:17421", "--code", code, "--fingerprint"
-    assert "nothing was sent" in other.run(*command, "0" * 64).stderr
+    assert other.run(*command, "0" * 64).stderr.endswith("nothing was sent.\n")
+    assert "not paired" in other.run("bridge", "trust", fingerprint).stderr
     assert "Kitchen" in other(*command, bytes.fromhex(fingerprint).hex(":").upper())
     assert "used" in other.run(*command, fingerprint).stderr
     assert words(other("bridge", "stdin", stdin=pcm.to_s16le(say()))) == words(SENTENCE)
@@ -55,7 +56,12 @@ def test_a_bridge_on_another_host_pairs_and_gets_its_text(hosts, hex, prepared, 
     with Socket(board, token) as socket:
         assert words(socket.transcribe(say())["text"]) == words(SENTENCE)
     assert hex("network", "new-certificate") == board.fingerprint() != fingerprint
-    assert "another fingerprint" in other.run("bridge", "stdin").stderr
+    assert "hex bridge trust FINGERPRINT" in other.run("bridge", "stdin").stderr
+    before = stored.read_bytes()
+    assert "another fingerprint" in other.run("bridge", "trust", "0" * 64).stderr
+    assert stored.read_bytes() == before
+    other("bridge", "trust", board.fingerprint())
+    assert words(other("bridge", "stdin", stdin=pcm.to_s16le(say()))) == words(SENTENCE)
     written = b"".join(f.read_bytes() for f in (hex.log, *hex.data.glob("hexsite.sqlite3*")))
     assert code.encode() not in written
     assert token.encode() not in written

@@ -1,0 +1,40 @@
+"""How a client knows that Hexsite has the port on 127.0.0.1, which any user could have taken.
+
+The port also speaks TLS, with a certificate that lasts for one run. The `hex` command reads its
+fingerprint from the data folder. Whoever has only a token asks for it, along with a proof that
+takes the token's hash to make. A relay can pass that on, but can't read what follows.
+"""
+
+import hashlib
+import hmac
+import socket
+import ssl
+
+from common.outbound import pinning
+
+PATH, HEADER = "/v1/identity", "X-Hexsite-Token-Id"
+
+
+def token_id(token_hash: str) -> str:
+    """Names a token, and gives nothing of it away."""
+    return _signed(token_hash, "token id")
+
+
+def proof(token_hash: str, fingerprint: str) -> str:
+    return _signed(token_hash, f"certificate {fingerprint}")
+
+
+def secure(connection: socket.socket, fingerprint: str) -> ssl.SSLSocket:
+    """Starts TLS. Raises WrongCertificate unless the peer's has this fingerprint."""
+    # No authority signs the certificate. The fingerprint stands in for one.
+    secured = pinning.unverified_context().wrap_socket(connection)
+    if pinning.fingerprint_of(secured) != fingerprint:
+        secured.close()
+        raise pinning.WrongCertificate
+    # A request's body would wait for its headers to be acknowledged.
+    secured.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return secured
+
+
+def _signed(token_hash: str, message: str) -> str:
+    return hmac.new(token_hash.encode(), message.encode(), hashlib.sha256).hexdigest()

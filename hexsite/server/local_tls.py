@@ -1,0 +1,95 @@
+"""TLS beside plain HTTP on 127.0.0.1, for clients that check who they talk to.
+
+`common/identity.py` says how they do.
+"""
+
+from typing import Any
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from OpenSSL import crypto
+from twisted.internet import ssl
+from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
+
+from common import identity
+from common.http.asgi import Application, Receive, Scope, Send, header, is_from_a_program, respond
+from common.http.replies import empty_reply, json_reply
+from devices import runtime
+from devices.network.certificate import VALID_FROM, VALID_UNTIL
+from hexsite.server.connections import Channel, Factory
+
+# No HTTP request begins with this byte.
+HANDSHAKE = b"\x16"
+
+# The key never leaves memory, so a fingerprint is worthless once its server has ended.
+_key = ec.generate_private_key(ec.SECP256R1())
+_name = x509.Name.from_rfc4514_string("CN=localhost")
+_certificate = x509.CertificateBuilder(
+    _name, _name, _key.public_key(), x509.random_serial_number(), VALID_FROM, VALID_UNTIL
+).sign(_key, hashes.SHA256())
+FINGERPRINT = _certificate.fingerprint(hashes.SHA256()).hex()
+
+
+class Connection(TLSMemoryBIOProtocol):
+    def makeConnection(self, transport: Any) -> None:
+        # A reply would wait for the end of the handshake to be acknowledged.
+        transport.setTcpNoDelay(True)
+        super().makeConnection(transport)
+
+
+class PlainOrTls(Channel):
+    factory: "Listener"
+    transport: Any
+    _begun = False
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._begun or not data.startswith(HANDSHAKE):
+            self._begun = True
+            super().dataReceived(data)
+            return
+        self.setTimeout(None)
+        self.transport.unregisterProducer()
+        self.transport.protocol = self.factory.tls.buildProtocol(self.transport.getPeer())
+        self.transport.protocol.makeConnection(self.transport)
+        self.transport.protocol.dataReceived(data)
+
+
+class Listener(Factory):
+    protocol = PlainOrTls
+
+    def __init__(self, server: Any) -> None:
+        super().__init__(server)
+        options: Any = ssl.CertificateOptions(
+            crypto.PKey.from_cryptography_key(_key),
+            crypto.X509.from_cryptography(_certificate),
+            raiseMinimumTo=ssl.TLSVersion.TLSv1_2,
+        )
+        self.tls = TLSMemoryBIOFactory(options, False, Factory(server))
+        self.tls.protocol = Connection
+
+
+def with_proofs(application: Application) -> Application:
+    """Without the header, the route is as unknown as any other."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        asks = scope["local"] and (scope.get("method"), scope["path"]) == ("GET", identity.PATH)
+        if asks and is_from_a_program(scope) and (token_id := header(scope, identity.HEADER)):
+            await _prove(token_id, scope, send)
+        else:
+            await application(scope, receive, send)
+
+    return serve
+
+
+async def _prove(token_id: str, scope: Scope, send: Send) -> None:
+    access = runtime.current()
+    await access.speech.database.catch_up_on_rules()
+    if access.keyring.outdated:
+        await respond(scope, send, empty_reply(503))
+        return
+    proofs = {identity.token_id(h): identity.proof(h, FINGERPRINT) for h in access.keyring.hashes}
+    if token_id not in proofs:
+        access.activity.note_refusal("(no valid token)", identity.PATH, "unauthorized")
+    reply = json_reply({"fingerprint": FINGERPRINT, "proof": proofs.get(token_id)})
+    await respond(scope, send, reply)
