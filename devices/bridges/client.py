@@ -72,7 +72,7 @@ class Client:
             request["style"] = self.style
         self.keep_connected()
         with self._connected() as socket:
-            socket.send(json.dumps({"op": "start", **request}))
+            socket.send(json.dumps({"op": "start", "concurrent": True, **request}))
             self._answer(socket, ANSWER_SECONDS)
         self._sending = True
 
