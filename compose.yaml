@@ -5,8 +5,9 @@ services:
     restart: unless-stopped
     init: true
     ports:
-      # IPv4 only. Docker may pass an IPv6 caller on under a private address, which is let in.
-      - "0.0.0.0:17421:17421"
+      # Only this computer, until the file .env names its address: HEX_ADDRESS=192.168.1.20
+      # Keep to IPv4. Docker may pass an IPv6 caller on under a private address, which is let in.
+      - "${HEX_ADDRESS:-127.0.0.1}:17421:17421"
     volumes:
       - data:/data
     cap_drop: [ALL]
