@@ -64,6 +64,9 @@ class Listener(Factory):
             crypto.PKey.from_cryptography_key(_key),
             crypto.X509.from_cryptography(_certificate),
             raiseMinimumTo=ssl.TLSVersion.TLSv1_2,
+            # 1.3 sends tickets after the handshake. A Python client that reads them on one thread
+            # while it writes on another can lose the connection.
+            lowerMaximumSecurityTo=ssl.TLSVersion.TLSv1_2,
         )
         self.tls = TLSMemoryBIOFactory(options, False, Factory(server))
         self.tls.protocol = Connection
