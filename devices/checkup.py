@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
 
+from common.addresses import LOOPBACK
 from devices.bridges.client import Client
 from devices.bridges.errors import HexError
-from devices.bridges.target import Target
+from devices.bridges.target import ANSWER_SECONDS, Target
 from streams.audio import pcm
 from streams.engine.models import proof
 from streams.engine.vocabulary import Vocabulary
@@ -62,11 +65,11 @@ class Checkup:
                     return
 
     def _try_wrong_token(self) -> None:
-        try:
-            with Client(Target("wrong", port=self._port)) as impostor:
-                impostor.keep_connected()
-        except HexError as error:
-            if error.code == "unauthorized":
+        # A client sends no token that the server doesn't know, so this goes past it.
+        http = HTTPConnection(LOOPBACK, self._port, ANSWER_SECONDS)
+        with closing(http), suppress(OSError, HTTPException):
+            http.request("GET", "/v1/audio", headers={"Authorization": "Bearer wrong"})
+            if http.getresponse().status == 401:
                 return
         raise HexError("", "The server did not answer 401.")
 
