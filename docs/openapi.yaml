@@ -469,6 +469,8 @@ paths:
                 file: {type: string, format: binary}
                 model: {type: string}
                 language: {type: string}
+                "languages[]": {type: array, items: {type: string}}
+                "keywords[]": {type: array, items: {type: string}}
                 prompt: {type: string}
                 response_format: {enum: [json, text, srt, vtt, verbose_json, diarized_json]}
                 "known_speaker_names[]": {type: array, maxItems: 8, items: {type: string, maxLength: 100}}
@@ -492,6 +494,10 @@ paths:
                 required: [text]
                 properties:
                   text: {type: string}
+                  languages:
+                    description: For a request with `languages[]`, `keywords[]` or the model `gpt-transcribe`
+                    type: array
+                    items: {type: object, required: [code], properties: {code: {type: string}}}
                   segments:
                     description: In `verbose_json` and `diarized_json`. Only `diarized_json` has `speaker`.
                     type: array

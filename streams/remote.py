@@ -1,13 +1,15 @@
 """The model `remote`: each window is uploaded to an OpenAI-compatible service."""
 
 import asyncio
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from http import HTTPStatus
 from typing import Any
 
-from common.outbound.services import Access, ServiceError
+from common.outbound.services import FORBIDDEN_CODES, Access, ServiceError
 from streams.audio import pcm
 from streams.engine import languages
 from streams.engine.recognizer import Abort, Hints, ReadFailed, Reading
@@ -19,7 +21,11 @@ ANSWER_SECONDS = 15
 LOOK_SECONDS = 0.1
 # Services that run Whisper take 224 tokens, and some refuse more.
 LONGEST_PROMPT = 500
-USUAL_MODEL = "whisper-1"
+MAX_KEYWORDS = 100
+# OpenAI replaces the first with the second. Most other servers answer to the first alone.
+USUAL_MODEL, NEW_MODEL = "whisper-1", "gpt-transcribe"
+OPENAI_HOST = re.compile(r"(.+\.)?api\.openai\.com")
+NO_SUCH_MODEL = 400, 404, 410
 
 
 @lru_cache(maxsize=1)
@@ -33,36 +39,59 @@ class Remote:
     incremental = False
 
     def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
+        self.loop = asyncio.get_running_loop()
+        self.last_upload: tuple[Access | None, str] = None, ""
+        """The settings that it was made with, and why it failed, if it did."""
+
+        self.renamed: set[str] = set()
+        """The addresses that refused the usual model and took the new one, as a gateway may."""
 
     def reader(self, hints: Hints) -> "RemoteReader":
-        return RemoteReader(self._loop, hints)
+        return RemoteReader(self, hints)
 
 
 @dataclass
 class RemoteReader:
-    loop: asyncio.AbstractEventLoop
+    remote: Remote
     hints: Hints
 
     def read(self, audio: pcm.Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
         access = REMOTE_SERVICE.stored()
         try:
-            reply = self._upload(access, audio, abort)
+            reading = _reading(access, self._ask(access, audio, abort))
         except ServiceError as error:
+            if error.code not in FORBIDDEN_CODES:
+                self.remote.last_upload = access, str(error)
             raise ReadFailed(str(error), error.code, error.retry_after) from None
-        if not isinstance(reply, dict) or not isinstance(reply.get("text"), str):
-            raise ReadFailed(f"{access.host} answered without a text.")
-        return Reading(without_controls(one_line(reply["text"])))
+        self.remote.last_upload = access, ""
+        return reading
 
-    def _upload(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:
+    def _ask(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:
+        model = model_at(access)
+        if model == USUAL_MODEL and access.url in self.remote.renamed:
+            model = NEW_MODEL
+        try:
+            return self._upload(access, model, audio, abort)
+        except ServiceError as error:
+            if model != USUAL_MODEL or error.status not in NO_SUCH_MODEL:
+                raise
+            reply = self._upload(access, NEW_MODEL, audio, abort)
+            # A server that takes any name, and had refused our language, now merely overlooks it.
+            overlooked = not isinstance(reply, dict) or "languages" not in reply
+            if overlooked and error.status == HTTPStatus.BAD_REQUEST:
+                raise
+        self.remote.renamed.add(access.url)
+        return reply
+
+    def _upload(self, access: Access, model: str, audio: pcm.Samples, abort: Abort) -> Any:
         abort.check()
         request = access.post(
             "audio/transcriptions",
             ANSWER_SECONDS + len(audio) / pcm.SAMPLE_RATE,
-            data=self._fields(access),
+            data=_fields(model, self.hints),
             files={"file": ("speech.wav", pcm.to_wav(audio), "audio/wav")},
         )
-        upload = asyncio.run_coroutine_threadsafe(request, self.loop)
+        upload = asyncio.run_coroutine_threadsafe(request, self.remote.loop)
         try:
             with abort.by(upload.cancel):
                 while True:
@@ -73,15 +102,30 @@ class RemoteReader:
         finally:
             upload.cancel()
 
-    def _fields(self, access: Access) -> dict[str, str]:
-        hints = self.hints
-        prompt = ", ".join(filter(None, [hints.prompt[-LONGEST_PROMPT:], *hints.terms]))
-        fields = {
-            "model": access.model or USUAL_MODEL,
-            "response_format": "json",
-            "language": ""
-            if hints.language == languages.AUTO
-            else languages.spoken(hints.language),
-            "prompt": prompt[:LONGEST_PROMPT],
-        }
-        return {name: value for name, value in fields.items() if value}
+
+def model_at(access: Access) -> str:
+    return access.model or (NEW_MODEL if OPENAI_HOST.fullmatch(access.host) else USUAL_MODEL)
+
+
+def _fields(model: str, hints: Hints) -> dict[str, str | list[str]]:
+    language = "" if hints.language == languages.AUTO else languages.spoken(hints.language)
+    prompt = hints.prompt[-LONGEST_PROMPT:]
+    # The new model gives no other format, and so no times.
+    fields: dict[str, str | list[str]] = {"model": model, "response_format": "json"}
+    if NEW_MODEL in model:
+        # It refuses a keyword with angle brackets.
+        keywords = [term for term in hints.terms if not set(term) & set("<>")][:MAX_KEYWORDS]
+        fields |= {"languages[]": language, "keywords[]": keywords, "prompt": prompt}
+    else:
+        prompt = ", ".join(filter(None, [prompt, *hints.terms]))[:LONGEST_PROMPT]
+        fields |= {"language": language, "prompt": prompt}
+    return {name: value for name, value in fields.items() if value}
+
+
+def _reading(access: Access, reply: Any) -> Reading:
+    match reply:
+        case {"text": str(text), "languages": [{"code": str(code)}, *_]} if code in languages.NAMES:
+            return Reading(without_controls(one_line(text)), language=code)
+        case {"text": str(text)}:
+            return Reading(without_controls(one_line(text)))
+    raise ServiceError(f"{access.host} answered without a text.")

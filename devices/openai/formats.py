@@ -24,13 +24,16 @@ NO_DIAGNOSTICS = {
 }
 
 
-def reply(final: Final, response_format: str, language: str, *, words: bool) -> HttpResponse:
-    return with_warnings(_formatted(final, response_format, language, words), final)
+def reply(
+    final: Final, response_format: str, language: str, *, words: bool, extra: Json
+) -> HttpResponse:
+    """`extra` has more fields for the JSON formats."""
+    return with_warnings(_formatted(final, response_format, language, words, extra), final)
 
 
 def translation(final: Final, response_format: str) -> HttpResponse:
     if response_format != "verbose_json":
-        return reply(final, response_format, "en", words=False)
+        return reply(final, response_format, "en", words=False, extra={})
     # As at OpenAI, the language is that of the text.
     fields = {**_verbose(final, "en", words=False), "task": "translate", "language": "english"}
     return with_warnings(json_reply(fields), final)
@@ -43,11 +46,13 @@ def with_warnings(response: HttpResponse, final: Final) -> HttpResponse:
     return response
 
 
-def _formatted(final: Final, response_format: str, language: str, words: bool) -> HttpResponse:
+def _formatted(
+    final: Final, response_format: str, language: str, words: bool, extra: Json
+) -> HttpResponse:
     if response_format == "json":
-        return json_reply({"text": final.text, **warnings_of(final)})
+        return json_reply({"text": final.text, **extra, **warnings_of(final)})
     if response_format == "verbose_json":
-        return json_reply(_verbose(final, language, words))
+        return json_reply(_verbose(final, language, words) | extra)
     if response_format == "text":
         text = f"{final.text}\n"
     else:

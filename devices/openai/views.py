@@ -1,6 +1,6 @@
 import asyncio
 import io
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import IO, Any, cast
 
@@ -13,18 +13,17 @@ from common.http.asgi import caller_of
 from common.http.bodies import not_stored
 from common.http.errors import ApiError
 from common.http.replies import Json, event_reply
-from devices.openai import catalog, diarized, formats, known_speakers, wire
+from devices.openai import catalog, diarized, formats, hints, known_speakers, wire
 from devices.routes import LARGEST_OPENAI_FILE
 from streams import runtime
 from streams.api import choices
 from streams.audio.isolated import Untrusted
-from streams.engine import languages, text
+from streams.engine import languages
 from streams.engine.clips import Position
 from streams.engine.events import Final, Segment
 from streams.transcript import FileEvents, final_of, follow_file, follow_speakers, track_number
 
-# As at OpenAI, only the end of a long prompt counts.
-LONGEST_PROMPT = 1000
+LONGEST_PROMPT = hints.LONGEST_PROMPT
 
 
 async def transcribe(request: ASGIRequest) -> HttpResponseBase:
@@ -34,10 +33,19 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     granularities = _picked(request, "timestamp_granularities", ("segment", "word"))
     streamed = "true" in _picked(request, "stream", ("true", "false"))
     model = catalog.for_transcription(engine, form.get("model"))
-    language = choices.find_language(engine, model, form.get("language"))
-    prompt, track = _prompt(request), track_number(form.get("track"))
+    listed, terms = _values(request, "languages"), hints.terms(_values(request, "keywords"))
+    spoken = _values(request, "language")[-1:] or listed
+    named = hints.one_language([choices.find_language(engine, model, each) for each in spoken])
+    language = choices.find_language(engine, model, named)
+    prompt, track = hints.prompt(form.get("prompt", ""), terms), track_number(form.get("track"))
     label = caller_of(request).name
-    events = follow_file(engine, file, label, model, language, prompt, track)
+    events = follow_file(engine, file, label, model, language, prompt, track, terms)
+
+    def languages_of(final: Final) -> Json:
+        """As at OpenAI, the older models' replies have no such field."""
+        wanted = listed or terms or form.get("model", "").startswith(hints.MODEL)
+        return hints.heard(final.language or named) if wanted else {}
+
     if response_format == "diarized_json":
         names, references = (_values(request, field) for field in known_speakers.FIELDS)
         known = await known_speakers.voiceprints(
@@ -47,9 +55,9 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
         return await (diarized.stream if streamed else diarized.reply)(speakers, events, known)
     if streamed:
         # Waits for the file to open, so that a bad one still gets its status.
-        return event_reply(_deltas(await anext(events), events))
-    words = "word" in granularities
-    return formats.reply(await final_of(events), response_format, language, words=words)
+        return event_reply(_deltas(await anext(events), events, languages_of))
+    final, words = await final_of(events), "word" in granularities
+    return formats.reply(final, response_format, language, words=words, extra=languages_of(final))
 
 
 async def translate(request: ASGIRequest) -> HttpResponse:
@@ -60,14 +68,10 @@ async def translate(request: ASGIRequest) -> HttpResponse:
     model = await catalog.for_translation(engine, form.get("model"))
     # The language that the owner dictates in says nothing of a file that needs translating.
     language = choices.find_language(engine, model, form.get("language") or languages.AUTO)
-    prompt, track = _prompt(request), track_number(form.get("track"))
+    prompt, track = hints.prompt(form.get("prompt", "")), track_number(form.get("track"))
     label = caller_of(request).name
     events = follow_file(engine, file, label, model, language, prompt, track, translate=True)
     return formats.translation(await final_of(events), response_format)
-
-
-def _prompt(request: HttpRequest) -> str:
-    return text.one_line(request.POST.get("prompt", ""))[-LONGEST_PROMPT:]
 
 
 def _uploaded_file(request: ASGIRequest) -> IO[bytes]:
@@ -111,7 +115,9 @@ def _picked(request: HttpRequest, field: str, allowed: tuple[str, ...]) -> list[
     return values
 
 
-async def _deltas(event: Position | Segment | Final, events: FileEvents) -> AsyncGenerator[Json]:
+async def _deltas(
+    event: Position | Segment | Final, events: FileEvents, extra: Callable[[Final], Json]
+) -> AsyncGenerator[Json]:
     previous = ""
     try:
         async with aclosing(events):
@@ -120,6 +126,6 @@ async def _deltas(event: Position | Segment | Final, events: FileEvents) -> Asyn
                     yield wire.delta(previous, event.text)
                     previous = event.text
                 event = await anext(events)
-        yield wire.done(event)
+        yield wire.done(event) | extra(event)
     except ApiError as error:
         yield wire.error(error)
