@@ -12,13 +12,13 @@ from common.pages.live import LiveUpdates
 from common.presence import Presence
 from common.tasks import background
 from common.watch import DatabaseWatch
-from streams.api.choices import upload_refusal
 from streams.audio.microphone import Microphone
 from streams.downloads import Downloads
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
 from streams.engine.slot import State
+from streams.health import health
 from streams.launch import Launch
 from streams.models import Term
 from streams.sessions.admission import LiveSessions
@@ -68,18 +68,15 @@ class Runtime:
 
     def _state_of_models(self) -> object:
         held, preparations = self.engine.held, self.engine.preparations.values()
-        installed = [
-            self.engine.store.installed(model) for model in (*catalog.CATALOG, catalog.SPEAKERS)
-        ]
+        store, models = self.engine.store, (*catalog.CATALOG, catalog.SPEAKERS)
+        on_disk = [(store.installed(model), store.scratch(model).exists()) for model in models]
         progress = [preparation.progress for preparation in preparations]
-        refusal = str(upload_refusal(self.engine))
         return (
             held.model,
-            held.state,
-            refusal,
+            health(self.engine),
             self.engine.language,
             LANGUAGE.live,
-            installed,
+            on_disk,
             progress,
         )
 

@@ -11,19 +11,20 @@ from django.urls import path
 import meetings.runtime
 import streams.runtime
 from common.http.replies import Json, json_reply
+from streams.health import health
 
 
 async def overview(request: HttpRequest) -> HttpResponse:
     """Reads memory only, so that it answers whatever is wrong with the database."""
     speech = streams.runtime.current()
-    held = speech.engine.held
+    model, found = speech.engine.held.model, health(speech.engine)
     return json_reply(
         {
             "version": settings.VERSION,
             "pid": os.getpid(),
             "command": "start" if speech.launch.desktop else "service",
             "dashboard": f"http://127.0.0.1:{speech.port}/",
-            "model": {"name": held.model.name, "state": held.state, "problem": held.problem},
+            "model": {"name": model.name, "state": found.state, "problem": found.problem},
             "recording": _recording(),
             "models_folder": str(settings.MODELS_DIR),
         }

@@ -9,6 +9,7 @@ from common.http.replies import StreamingReply, event_reply, json_reply
 from streams import runtime
 from streams.command_events import file_events, speaker_events
 from streams.engine.speakers.turns import MAX_SPEAKERS
+from streams.health import health
 
 
 class File(BaseModel):
@@ -36,6 +37,7 @@ async def status(request: HttpRequest) -> HttpResponse:
             "language": server.engine.language,
             "state": held.state,
             "problem": held.problem,
+            "remedy": health(server.engine).remedy,
             "partials": held.partials,
         }
     )

@@ -24,21 +24,30 @@ def models() -> None:
 def list_models() -> None:
     """Show the models. A star marks the one in use."""
     store, (held, _) = ModelStore(settings.MODELS_DIR), choice_in_force()
-    table(
-        ("", "NAME", "STATE", "DOWNLOAD", "ON DISK", "LANGUAGES", "ABOUT"),
-        (
-            (
-                "*" if model == held else "",
-                model.name,
-                "installed" if store.installed(model) and model != REMOTE else "-",
-                decimal(model.download_bytes) if model.source else "-",
-                decimal(model.disk_bytes) if model.source else "-",
-                str(len(model.languages) or "any"),
-                f"{model.summary} {model.credit}".strip(),
-            )
-            for model in dict.fromkeys([*OFFERED, held, SPEAKERS])
-        ),
-    )
+    listed = dict.fromkeys([*OFFERED, held, SPEAKERS])
+    unfinished = {
+        m: size for m in listed if not store.installed(m) and (size := store.downloaded_bytes(m))
+    }
+
+    def row(model: Model) -> tuple[str, ...]:
+        installed = "installed" if store.installed(model) and model != REMOTE else "-"
+        return (
+            "*" if model == held else "",
+            model.name,
+            "unfinished" if model in unfinished else installed,
+            decimal(model.download_bytes) if model.source else "-",
+            decimal(unfinished.get(model, model.disk_bytes)) if model.source else "-",
+            str(len(model.languages) or "any"),
+            f"{model.summary} {model.credit}".strip(),
+        )
+
+    table(("", "NAME", "STATE", "DOWNLOAD", "ON DISK", "LANGUAGES", "ABOUT"), map(row, listed))
+    if unfinished:
+        click.echo(
+            "`hex models prepare NAME` resumes an unfinished download, "
+            "and `hex models remove NAME` deletes it.",
+            err=True,
+        )
 
 
 @models.command()
@@ -90,7 +99,7 @@ def use(name: str, language: str | None) -> None:
 @models.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Delete a prepared model. A folder of your own is only forgotten."""
+    """Delete a model or its unfinished download. A folder of your own is only forgotten."""
     model, store = catalog.find_installable(name), ModelStore(settings.MODELS_DIR)
     if server := control.find_server():
         status = server.call("status")

@@ -5,8 +5,9 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 from streams import runtime
-from streams.api.choices import upload_refusal
 from streams.engine import languages
+from streams.engine.models.catalog import REMOTE
+from streams.health import health
 from streams.pages.panels import Panel, Place
 from streams.settings import LANGUAGE, language_warning
 
@@ -27,10 +28,9 @@ def _status() -> dict[str, object]:
     held, preparation = engine.held, engine.preparations.get(engine.held.model.name)
     return {
         "model": held.model,
-        "state": held.state,
-        "problem": held.problem,
+        "health": health(engine),
         "device": held.recognizer.device if held.recognizer else "",
-        "refusal": upload_refusal(engine),
+        "remote": held.model == REMOTE,
         "language": languages.name_of(engine.language),
         "warning": language_warning(held.model, LANGUAGE.live),
         "progress": preparation.progress if preparation else None,

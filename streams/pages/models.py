@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from streams import runtime
 from streams.engine.models.catalog import OFFERED, REMOTE, SPEAKERS, Model, ModelError
 from streams.engine.slot import State
+from streams.health import health
 from streams.settings import LANGUAGE, MODEL, REMOTE_SERVICE, language_warning
 
 
@@ -50,14 +51,19 @@ def _row(model: Model) -> dict[str, object]:
     engine, held = server.engine, server.engine.held
     state = held.state if model == held.model else None
     installed, preparation = engine.store.installed(model), engine.preparations.get(model.name)
+    unfinished = 0 if installed or preparation else engine.store.downloaded_bytes(model)
     return {
         "model": model,
         "state": state,
+        "health": health(engine) if state else None,
+        "unfinished": unfinished,
         "installed": installed,
         "remote": REMOTE_SERVICE.live() if model == REMOTE else None,
-        "removable": installed and model != REMOTE and state in (None, State.FAILED),
+        "removable": (installed or unfinished)
+        and model != REMOTE
+        and state in (None, State.FAILED),
         "progress": preparation.progress if preparation else None,
         "cancellable": state is None and model.name in server.downloads.tasks,
         "warning": language_warning(model, LANGUAGE.live) if state else "",
-        "problem": server.downloads.problem(model) or (state and held.problem),
+        "problem": server.downloads.problem(model) or (state and health(engine).problem),
     }

@@ -32,8 +32,12 @@ class ModelStore:
         return self.scratch(model) / "source"
 
     def downloaded_bytes(self, model: Model) -> int:
-        paths = self.downloads(model).rglob("*")
-        return sum(path.stat().st_size for path in paths if path.is_file())
+        total = 0
+        # A preparation in another process may be deleting them.
+        with suppress(FileNotFoundError):
+            for path in self.downloads(model).rglob("*"):
+                total += path.stat().st_size if path.is_file() else 0
+        return total
 
     def lock_path(self, model: Model) -> Path:
         return self.root / f".{model.id}.lock"
