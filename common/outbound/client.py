@@ -108,7 +108,8 @@ def _unreachable(access: Endpoint, error: BaseException) -> ServiceError:
     if isinstance(cause, WrongCertificate):
         problem = (
             f"The certificate at {access.host} has another fingerprint, so nothing was sent. "
-            "If it was renewed, set the one that `hex network status` shows there."
+            "If it was replaced, get the new fingerprint from `hex network status` on that "
+            "computer, and run `hex settings set remote.fingerprint FINGERPRINT` on this one."
         )
     return ServiceError(problem, "unavailable")
 
