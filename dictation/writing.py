@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from common.outbound.chat import CHAT
 from common.outbound.services import Access, ServiceError
 from common.settings_registry import Setting
 from dictation import app_rules
@@ -14,6 +13,7 @@ from dictation.style_settings import (
     BUILT_IN,
     DEFAULT_STYLE,
     OWN_STYLES,
+    REWRITING,
     WAIT_SECONDS,
     label_of,
 )
@@ -62,12 +62,12 @@ class ChosenStyle:
 
 def style_for(app: str, named: str = "") -> ChosenStyle:
     """The named style, else the app's, else the default. For the server's event loop."""
-    return _choose(app, named, lambda setting: setting.live, CHAT.live)
+    return _choose(app, named, lambda setting: setting.live, REWRITING.live)
 
 
 def stored_style_for(app: str, named: str = "") -> ChosenStyle:
     """The same from the database, for pages and commands."""
-    access = CHAT.stored()
+    access = REWRITING.stored()
     return _choose(app, named, Setting.get, lambda: access)
 
 
