@@ -16,11 +16,10 @@ from streams.engine.vocabulary import Vocabulary
 
 PARTIAL_SECONDS = 9
 RESTART = "Restart Hexsite, and read what it prints."
+SMALLER = "Try a smaller model on the Models page."
 REBUILD = "Remove the model and download it again, or choose another on the Models page."
 REMEDIES = {
     "busy": "Wait for one to end, or disconnect it on the Developer page.",
-    "unavailable": "Wait for the model, or choose one on the Models page.",
-    **dict.fromkeys(("consent_required", "local_only"), "Or choose a model on this computer."),
 }
 
 
@@ -34,8 +33,15 @@ class Step:
 
 class Checkup:
     def __init__(
-        self, port: int, token: str, partials: bool, vocabulary: Vocabulary | None = None
+        self,
+        port: int,
+        token: str,
+        partials: bool,
+        vocabulary: Vocabulary | None = None,
+        remedy: str = "",
     ) -> None:
+        """`remedy` is the server's own advice on its model, where it has any."""
+        self._remedy = remedy
         self._expected = (vocabulary or Vocabulary()).rewrite(proof.SENTENCE)
         self._port, self._expects_partials = port, partials
         self._partials: list[str] = []
@@ -47,11 +53,11 @@ class Checkup:
         steps: list[tuple[str, Callable[[], str | None], str]] = [
             ("Connect", self._client.keep_connected, "Check that no firewall blocks 127.0.0.1."),
             ("A wrong token is refused", self._try_wrong_token, RESTART),
-            ("Start a session", self._client.start, RESTART),
+            ("Start a session", self._client.start, self._remedy or RESTART),
             ("Stream the test sentence", self._stream, RESTART),
             ("Get a partial", self._get_partial, "Try again when the computer is less busy."),
-            ("Get the final text", self._get_final, "Try a smaller model on the Models page."),
-            ("The text matches", self._compare, REBUILD),
+            ("Get the final text", self._get_final, self._remedy or SMALLER),
+            ("The text matches", self._compare, self._remedy or REBUILD),
         ]
         with self._client:
             for title, action, remedy in steps:

@@ -16,8 +16,9 @@ def doctor() -> None:
     from devices.checkup import Checkup
 
     server = replace(control.require_server(), timeout=ANSWER_SECONDS)
-    partials = server.call("status")["partials"]
-    checkup = Checkup(server.port, OwnerToken.current(), partials, Term.vocabulary())
+    status = server.call("status")
+    partials, remedy = status["partials"], status["remedy"]
+    checkup = Checkup(server.port, OwnerToken.current(), partials, Term.vocabulary(), remedy)
     healthy = True
     for step in checkup.run():
         healthy &= step.passed

@@ -12,6 +12,7 @@ from devices import runtime
 from devices.checkup import Checkup
 from devices.models import MAX_DEVICES, Activity, Device, OwnerToken
 from devices.settings import ALLOW_TYPING
+from streams.health import health
 
 RECENT_ACTIVITY = 12
 
@@ -65,7 +66,7 @@ async def typing(request: HttpRequest) -> HttpResponse:
 async def test_interface(request: HttpRequest) -> TemplateResponse:
     access = runtime.current()
     engine, port, token = access.speech.engine, access.speech.port, access.keyring.owner_token
-    checkup = Checkup(port, token, engine.held.partials, engine.vocabulary)
+    checkup = Checkup(port, token, engine.held.partials, engine.vocabulary, health(engine).remedy)
     steps = await asyncio.to_thread(lambda: list(checkup.run()))
     return TemplateResponse(request, "devices/steps.html", {"steps": steps})
 

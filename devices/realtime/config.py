@@ -7,11 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from common.http.errors import ApiError
 from common.http.replies import Json
+from devices.openai import hints
 from devices.openai.catalog import HELD_MODEL
-from devices.openai.views import LONGEST_PROMPT
 from devices.realtime.formats import RATES, Encoding
 from streams.api import choices
-from streams.engine import text
 from streams.engine.engine import Engine
 from streams.engine.live_turns.detector import TurnRule
 from streams.engine.live_turns.transcriber import Context
@@ -54,10 +53,8 @@ class Transcription(BaseModel):
     @property
     def context(self) -> Context:
         named = [self.language] if self.language else self.languages or []
-        language = "auto" if len(named) > 1 else next(iter(named), None)
-        prompt = text.clean_line(self.prompt)[-LONGEST_PROMPT:]
-        terms = (text.clean_line(word) for word in self.keywords or ())
-        return Context(language, prompt, (*filter(None, terms),))
+        terms = hints.terms(self.keywords or ())
+        return Context(hints.one_language(named), hints.prompt(self.prompt, terms), terms)
 
 
 class TurnDetection(BaseModel):
@@ -138,6 +135,9 @@ def invalid_value(error: ValidationError, *within: str) -> ApiError:
 
 def _merged(old: Json, changes: Json, depth: int = 3) -> Json:
     merged = dict(old)
+    if changes.get("languages"):
+        # An earlier single language would overrule them.
+        merged.pop("language", None)
     for name, value in changes.items():
         if value is None and name != "turn_detection":
             merged.pop(name, None)

@@ -5,6 +5,7 @@ import secrets
 from common.http.errors import ApiError
 from common.http.replies import Json
 from devices import dialects
+from devices.openai import hints
 from streams.engine.events import Failed, Final
 from streams.engine.live_turns.turn import (
     Answered,
@@ -80,6 +81,7 @@ class Items:
         completed = event(
             f"{TRANSCRIPTION}.completed", **about, transcript=result.text, usage=usage
         )
+        completed |= hints.heard(result.language)
         item = _item(item_id, result.text)
         done = event("conversation.item.done", item=item, previous_item_id=previous)
         return [completed] if self.beta else [completed, done]
