@@ -20,6 +20,7 @@ MAX_NAME_LENGTH = 60
 # The number of the speaker who has the microphone to themselves.
 OWNER = 0
 UNCONFIRMED = " (unconfirmed)"
+NOTES_OUTDATED = "These notes may be out of date, since the transcript has been corrected."
 
 
 class Status(models.TextChoices):
@@ -54,9 +55,11 @@ class Meeting(models.Model):
     worker = models.CharField(max_length=40, blank=True)
     warnings = models.JSONField(default=list)
     announced = models.BooleanField(default=False)
+    # The current `NotesVersion`, with the names that its speakers have now.
     notes_title = models.CharField(max_length=LONGEST_TITLE, blank=True)
     notes_summary = models.TextField(blank=True)
     notes_at_ms = models.BigIntegerField(null=True)
+    notes_outdated = models.BooleanField(default=False, db_default=False)
     notes_problem = models.TextField(blank=True)
     notes_wanted = models.BooleanField(default=False)
     notes_unannounced = models.BooleanField(default=False)
@@ -75,6 +78,8 @@ class Meeting(models.Model):
     speakers_problem = models.TextField(blank=True, default="", db_default="")
     # What the owner typed, as opposed to the notes that a model wrote.
     own_notes = models.TextField(blank=True, default="", db_default="")
+    # Whether the chat model is shown them and the bookmarks. Its notes go into every export.
+    use_own_notes = models.BooleanField(default=False, db_default=False)
     # Means nothing once the recording has ended. Read `paused`.
     in_pause = models.BooleanField(default=False, db_default=False)
 
@@ -106,7 +111,11 @@ class Meeting(models.Model):
 
     @property
     def title(self) -> str:
-        return self.given_title or self.notes_title or f"Meeting {times.local(self.timestamp_ms)}"
+        return self.given_title or self.notes_title or self.dated_title
+
+    @property
+    def dated_title(self) -> str:
+        return f"Meeting {times.local(self.timestamp_ms)}"
 
     @property
     def summary(self) -> str:
@@ -314,6 +323,23 @@ class Entry(models.Model):
         part.id, part.start_ms, part.end_ms = None, start_ms, end_ms
         part.text, part.words = text, words
         return part
+
+
+class NotesVersion(models.Model):
+    """Notes as the model wrote them: a meeting's current ones, or those before."""
+
+    meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="notes_versions")
+    current = models.BooleanField(default=True)
+    title = models.TextField(blank=True)
+    summary = models.TextField()
+    roles = models.JSONField(default=dict)
+    """A `note_basis.Role` for each label that they mention."""
+
+    transcript_digest = models.CharField(max_length=64, blank=True)
+    used_own_notes = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Notes of {self.meeting_id}"
 
 
 class Upload(models.Model):

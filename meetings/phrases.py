@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 
+from meetings.search.words import fold
 from streams.engine.text import HANGUL, UNSPACED
 from streams.engine.vocabulary import APOSTROPHE, begins_sentence, straighten
 
@@ -10,6 +12,7 @@ from streams.engine.vocabulary import APOSTROPHE, begins_sentence, straighten
 NO_WORD_ENDS = re.compile(rf"{UNSPACED.pattern}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 # `don` is no word of `don't`, but `Jon` is one of `Jon's`.
 NEGATION = re.compile(rf"(?<=n){APOSTROPHE}t\b", re.IGNORECASE)
+MIN_LIKENESS = 0.7
 
 
 class Phrase:
@@ -21,7 +24,7 @@ class Phrase:
     def places(self, line: str) -> list[tuple[int, int]]:
         places, position = [], 0
         while found := self._pattern.search(line, position):
-            whole = _is_whole(line, *found.span())
+            whole = is_whole(line, *found.span())
             places += [found.span()] if whole else []
             position = found.end() if whole else found.start() + 1
         return places
@@ -30,7 +33,7 @@ class Phrase:
         """The new line, and how many places changed."""
         # In `Ann` → `Ann Lee`, an `Ann Lee` is right already.
         right = [m.span() for m in re.finditer(re.escape(replacement), line)]
-        right = [span for span in right if _is_whole(line, *span)]
+        right = [span for span in right if is_whole(line, *span)]
         changes = 0
         for start, end in reversed(self.places(line)):
             if any(first <= start and end <= last for first, last in right):
@@ -43,12 +46,18 @@ class Phrase:
         return line, changes
 
 
+def is_respelling(name: str, other: str) -> bool:
+    """As `Jon` is of `John`, and `Ann` of `Ann Lee`."""
+    shorter, longer = sorted((fold(name), fold(other)), key=len)
+    return shorter in longer or SequenceMatcher(None, shorter, longer).ratio() >= MIN_LIKENESS
+
+
 def _pattern(typed: str) -> re.Pattern[str]:
     words = (re.escape(word).replace("'", APOSTROPHE) for word in straighten(typed).split())
     return re.compile(r"\s+".join(words), re.IGNORECASE)
 
 
-def _is_whole(line: str, start: int, end: int) -> bool:
+def is_whole(line: str, start: int, end: int) -> bool:
     before, after = line[:start][-1:], line[end : end + 1]
     runs_on = _joined(line[end - 1], after) and not HANGUL.match(after)
     return not (_joined(before, line[start]) or runs_on or NEGATION.match(line, end))
