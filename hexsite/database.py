@@ -10,12 +10,12 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from common import control, folders
+from common import control, disk, erasing, folders
 from common.errors import OwnerError
 from common.folders import database_file
 from hexsite.backup import staging
 from hexsite.trouble import DAMAGED
-from meetings import layout
+from meetings import layout, leftovers
 
 
 def backup_file() -> Path:
@@ -32,6 +32,9 @@ def open_data_folder() -> None:
     # Two first commands at once would both create the tables.
     with folder_lock():
         staging.settle()
+        # The first connection makes this file, even to read.
+        if not database_file().with_suffix(".sqlite3-shm").exists():
+            disk.spare.lend()
         executor = MigrationExecutor(connection)
         applied, graph = executor.loader.applied_migrations, executor.loader.graph
         if applied.keys() - graph.nodes.keys():
@@ -44,8 +47,10 @@ def open_data_folder() -> None:
             _migrate()
         elif executor.migration_plan(graph.leaf_nodes()):
             _upgrade()
-        if backup_file().exists():
-            backup_file().unlink()
+        # With the copy go the logs that a kill leaves beside it.
+        for path in settings.DATA_DIR.glob(f"{backup_file().name}*"):
+            path.unlink()
+    leftovers.clear()
 
 
 def require_sound_database() -> None:
@@ -71,6 +76,7 @@ def _upgrade() -> None:
 
 
 def _migrate() -> None:
+    erasing.make_rewrite_due()
     call_command("migrate", verbosity=0, skip_checks=True)
 
 

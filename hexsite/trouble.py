@@ -5,7 +5,7 @@ from errno import EACCES, EDQUOT, ENOSPC, EROFS
 
 from django.db import DatabaseError
 
-from common import folders
+from common import disk, folders
 
 STORAGE_ERRORS = (DatabaseError, sqlite3.Error, OSError)
 DAMAGED = (
@@ -21,6 +21,8 @@ def explain(error: Exception) -> str:
     code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return DAMAGED.format(folders.database_file())
+    if isinstance(error, disk.NoRoom):
+        return f"{error} Free some space."
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or number in (ENOSPC, EDQUOT):
         return f"The disk is full or failing ({reason}). Free some space."
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or (

@@ -1,6 +1,5 @@
 """Makes a meeting from an audio or video file."""
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,16 +8,17 @@ from typing import IO
 
 from django.db import transaction
 
+from common import disk
 from common.files import make_durable, sync_folder
-from meetings import layout, manifest, workers
+from common.scratch import interruptible
+from meetings import leftovers, manifest, workers
 from meetings.errors import MeetingError
+from meetings.leftovers import ARRIVING, take_back_uncommitted
 from meetings.models import MICROPHONE, Meeting, Status, root
 from meetings.work import tracks
 from meetings.work.watching import percent
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, to_s16le
-
-ARRIVING = ".hexsite-import-"
 
 
 def import_audio(
@@ -53,18 +53,13 @@ def import_audio(
     return meeting
 
 
-def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+@contextmanager
+def scratch_folder() -> Iterator[str]:
     """Beside the meetings, so that a rename moves its content in."""
     root().mkdir(mode=0o700, exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=f"{ARRIVING}{workers.identity()}-", dir=root())
-
-
-def clear_abandoned() -> None:
-    """Removes imports that were cut short."""
-    for scratch in root().glob(f"{ARRIVING}*"):
-        if not workers.is_alive(scratch.name.removeprefix(ARRIVING).partition("-")[0]):
-            _take_back_uncommitted(scratch)
-            shutil.rmtree(scratch, ignore_errors=True)
+    prefix = f"{ARRIVING}{workers.identity()}-"
+    with interruptible(), tempfile.TemporaryDirectory(prefix=prefix, dir=root()) as folder:
+        yield folder
 
 
 @contextmanager
@@ -72,17 +67,12 @@ def _taken_back_on_failure(scratch: Path) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        _take_back_uncommitted(scratch)
+        take_back_uncommitted(scratch)
         raise
 
 
-def _take_back_uncommitted(scratch: Path) -> None:
-    """Its file is still queued, or still the owner's, so a rebuild would make the meeting twice."""
-    for name in filter(layout.ID.fullmatch, (path.name for path in scratch.glob("*"))):
-        # One that has a transcript was committed, in a database that has since been lost.
-        finished = (root() / name / "transcript.json").exists()
-        if not (finished or Meeting.objects.filter(id=name).exists()):
-            shutil.rmtree(root() / name, ignore_errors=True)
+def clear_abandoned() -> None:
+    leftovers.clear()
 
 
 def _store(
@@ -91,7 +81,7 @@ def _store(
     """Returns the warnings about the file."""
     audio = AudioFile(source, track)
     try:
-        with tracks.raw(folder, MICROPHONE).open("wb") as stored:
+        with disk.Writer(tracks.raw(folder, MICROPHONE)) as stored:
             for piece in audio.pieces():
                 stored.write(to_s16le(piece))
                 done_ms, total_ms = stored.tell() // tracks.BYTES_PER_MS, audio.stated_duration_ms

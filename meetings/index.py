@@ -1,7 +1,8 @@
 """The full-text index: one FTS5 row for each meeting, numbered by its start."""
 
-from django.db import connection
+from django.db import connection, transaction
 
+from common import erasing
 from meetings.models import Entry, Meeting
 from meetings.search import candidates, ranking
 from meetings.search.query import Query, parse
@@ -13,20 +14,23 @@ PAGE_LENGTH = 50
 
 
 def put(meeting: Meeting, entries: list[Entry]) -> None:
+    new = document(meeting, entries)
+    columns = zip(_stored(meeting.timestamp_ms), new, strict=True)
+    # A transcript that only grows leaves nothing to erase.
+    if any({*was.split("\n")} - {"", *now.split("\n")} for was, now in columns):
+        transaction.on_commit(erasing.words_removed.set)
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT OR REPLACE INTO meetings_search (rowid, title, notes, speakers, transcript) "
             "VALUES (%s, %s, %s, %s, %s)",
-            [meeting.timestamp_ms, *document(meeting, entries)],
+            [meeting.timestamp_ms, *new],
         )
 
 
-def remove(meetings: list[Meeting]) -> None:
+def remove(meeting: Meeting) -> None:
     with connection.cursor() as cursor:
-        rows = [[meeting.timestamp_ms] for meeting in meetings]
-        cursor.executemany("DELETE FROM meetings_search WHERE rowid = %s", rows)
-        # Until its parts are merged, the index still holds the words of deleted rows.
-        cursor.execute("INSERT INTO meetings_search (meetings_search) VALUES ('optimize')")
+        cursor.execute("DELETE FROM meetings_search WHERE rowid = %s", [meeting.timestamp_ms])
+    transaction.on_commit(erasing.words_removed.set)
 
 
 def best(query: str, since: int, until: int, limit: int) -> dict[int, tuple[bool, list[int]]]:

@@ -8,7 +8,8 @@ from meetings.models import SOURCES, Meeting, Upload, root
 
 ID = re.compile(r"[0-9]{13}-[0-9]{1,10}")
 MANIFEST = "hexsite-meeting.json"
-FILES = (MANIFEST, "transcript.json", "transcript.md", "audio.ogg", *(f"{s}.pcm" for s in SOURCES))
+TEXT_FILES = MANIFEST, "transcript.json", "transcript.md"
+FILES = (*TEXT_FILES, "audio.ogg", *(f"{s}.pcm" for s in SOURCES))
 # What a kill, or a look with a file manager, leaves in a meeting's folder.
 LITTER = re.compile(r"\..*|audio\.ogg\.partial|Thumbs\.db|desktop\.ini")
 UPLOAD_PREFIX, UNLISTED_UPLOAD_PREFIX = ".hexsite-upload-", ".hexsite-unlisted-upload-"

@@ -2,15 +2,13 @@
 
 import json
 import logging
-import shutil
 from contextlib import suppress
 from itertools import islice
 
 from django.db import DatabaseError, transaction
 
-from common.erasing import flush_deleted
 from common.files import drop_unfinished, sync_folder, write_private
-from meetings import attribution, formats, importing, index, layout, manifest, queries
+from meetings import attribution, formats, index, layout, leftovers, manifest, note_basis, queries
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Status, clean_title, root
 from meetings.retention import expired
@@ -66,7 +64,9 @@ def revise(meeting: Meeting, **fields: object) -> None:
     """For a change to anything that the index or the files also hold."""
     if meeting.change(**fields, files_stale=True):
         meeting.refresh_from_db()
-        index.put(meeting, queries.transcript(meeting))
+        entries = queries.transcript(meeting)
+        note_basis.follow(meeting, entries)
+        index.put(meeting, entries)
         transaction.on_commit(refresh_files)
 
 
@@ -123,7 +123,7 @@ def delete(meeting: Meeting) -> None:
 
 def tidy() -> None:
     """Applies the retention setting, and sees to imports and files that were cut short."""
-    importing.clear_abandoned()
+    leftovers.clear()
     if old := list(expired(RETENTION.get())):
         remove(old)
     # A full disk must not keep the server from starting.
@@ -141,13 +141,18 @@ def _ask_for_missing_manifests() -> None:
 
 
 def remove(meetings: list[Meeting]) -> None:
-    # Files first: a crash midway leaves a meeting that can be deleted again, not hidden audio.
-    # They go inside the transaction, so that a backup never finds half a meeting.
-    with transaction.atomic():
-        for meeting in meetings:
-            with suppress(FileNotFoundError):
-                shutil.rmtree(meeting.folder)
-        index.remove(meetings)
-        for meeting in meetings:
-            meeting.delete()
-    flush_deleted()
+    """Each goes whole or not at all. On a full disk, each makes room for the next."""
+    # A killed backup holds links to their files.
+    leftovers.clear()
+    for meeting in meetings:
+        meeting_id, folder = meeting.id, meeting.folder
+        try:
+            with transaction.atomic():
+                index.remove(meeting)
+                meeting.delete()
+                # Inside the transaction, so that a backup never finds half a meeting.
+                with suppress(FileNotFoundError):
+                    folder.rename(leftovers.leaving(meeting_id))
+                    sync_folder(root())
+        finally:
+            leftovers.settle_deletion(meeting_id)

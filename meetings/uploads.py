@@ -9,7 +9,7 @@ from typing import IO
 
 from django.db import transaction
 
-from common.erasing import flush_deleted
+from common import disk
 from common.files import make_durable, sync_folder
 from meetings import importing, layout, storage
 from meetings.errors import MeetingError
@@ -29,7 +29,7 @@ def receive(
     """Once this returns, the file outlasts the request, the server and a power cut."""
     with importing.scratch_folder() as scratch:
         arriving = Path(scratch, "upload")
-        with arriving.open("wb") as stored:
+        with disk.Writer(arriving) as stored:
             shutil.copyfileobj(source, stored)
             make_durable(stored)
         with transaction.atomic():
@@ -91,7 +91,6 @@ def retry(upload: Upload) -> None:
 def clear_finished() -> None:
     """Takes them off the list of files. Their meetings stay."""
     Upload.objects.filter(meeting__status=Status.COMPLETE).delete()
-    flush_deleted()
 
 
 @transaction.atomic

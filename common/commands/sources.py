@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from common import disk, scratch
+
 
 @contextmanager
 def as_file(name: str) -> Iterator[Path]:
@@ -14,9 +16,8 @@ def as_file(name: str) -> Iterator[Path]:
         return
     with (
         sys.stdin.buffer if name == "-" else Path(name).open("rb") as pipe,
-        tempfile.TemporaryDirectory() as folder,
+        scratch.beside(Path(tempfile.gettempdir(), "input")) as copy,
     ):
-        copy = Path(folder, "input")
-        with copy.open("wb") as file:
+        with disk.Writer(copy) as file:
             shutil.copyfileobj(pipe, file)
         yield copy

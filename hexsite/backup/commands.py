@@ -45,10 +45,12 @@ def backup(file: Path, replace: bool) -> None:
 def restore(file: Path) -> None:
     """Bring a backup back, into an empty data folder."""
     from hexsite.backup import restoring
+    from meetings import storage
 
     with progress_bar() as report:
         index = restoring.restore(file, partial(report, "Restoring"))
     open_data_folder()
+    storage.refresh_files()
     meetings, created = counted(contents.meeting_count(index), "meeting"), printable(index.created)
     click.echo(f"Restored the backup of {created}, with {meetings}, into {settings.DATA_DIR}.")
     _tell("Models are not in a backup. `hex start` prepares the one that it needs.")

@@ -14,7 +14,8 @@ DATABASE = "hexsite.sqlite3"
 PIECE_BYTES = 1024 * 1024
 OUR_FILE = re.compile(r"hexsite-[a-z0-9.-]*[a-z0-9]")
 OF_THIS_RUN = re.compile(
-    r"hexsite-(control\.json|clock\.json|worker-.*|uploads|restoring|restored)|hexsite.*\.lock|local-api\.json"
+    r"hexsite-(control\.json|clock\.json|worker-.*|uploads|restoring|restored|scratch-.*)"
+    r"|hexsite-(spare|erased)|hexsite.*\.lock|local-api\.json"
     r"|hexsite\.sqlite3-(wal|shm)|\.hexsite-.*"
 )
 MODELS = "hexsite-models"

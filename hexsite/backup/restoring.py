@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from django.conf import settings
 from django.db.migrations.loader import MigrationLoader
 
-from common import control, folders
+from common import control, disk, folders, scratch
 from common.errors import OwnerError
 from common.files import make_durable
 from hexsite.backup import contents, staging
@@ -33,7 +32,7 @@ def restore(source: Path, on_progress: Callable[[float], None]) -> Index:
     with _refusing_damage(), ZipFile(source) as archive:
         index = _read_index(archive)
         folders.make_private(settings.DATA_DIR)
-        with folder_lock():
+        with scratch.interruptible(), folder_lock():
             staging.settle()
             _require_room(index)
             try:
@@ -94,8 +93,10 @@ def _require_room(index: Index) -> None:
             f"{folder} is not empty: it has {taken[0]}. Move that folder away, or name an empty "
             "one in $HEX_APPLICATION_SUPPORT_DIR."
         )
-    if (needed := sum(index.files.values())) > shutil.disk_usage(folder).free:
-        raise OwnerError(f"This backup needs {needed / 1e6:,.0f} MB, and {folder} has less free.")
+    try:
+        disk.require_room(folder, needed := sum(index.files.values()))
+    except disk.NoRoom as error:
+        raise OwnerError(f"This backup needs {needed / 1e6:,.0f} MB in {folder}. {error}") from None
 
 
 def _unpack(archive: ZipFile, index: Index, on_progress: Callable[[float], None]) -> None:
@@ -104,9 +105,7 @@ def _unpack(archive: ZipFile, index: Index, on_progress: Callable[[float], None]
     for name, size in index.files.items():
         for folder in reversed(Path(name).parents):
             folders.make_private(staging.unfinished() / folder)
-        path = staging.unfinished() / name
-        path.touch(0o600, exist_ok=False)
-        with archive.open(name) as member, path.open("wb") as file:
+        with archive.open(name) as member, disk.Writer(staging.unfinished() / name) as file:
             while piece := member.read(contents.PIECE_BYTES):
                 done += file.write(piece)
                 on_progress(done / total)

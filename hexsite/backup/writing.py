@@ -3,7 +3,6 @@
 import glob
 import os
 import stat
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -14,8 +13,8 @@ from django.conf import settings
 from django.utils import timezone
 from filelock import FileLock
 
+from common import disk, scratch
 from common.errors import OwnerError
-from common.files import make_durable, sync_folder
 from hexsite.backup import contents, snapshot
 from hexsite.backup.contents import Index
 
@@ -28,19 +27,17 @@ def back_up(
 ) -> tuple[Index, list[str]]:
     """Returns what the archive holds, and the names that were left out as not ours."""
     _check(target, replace)
-    prefix, suffix = f"{target.name}.hexsite-", ".partial"
     with FileLock(settings.DATA_DIR / "hexsite-backup.lock"):
-        for cut_short in target.parent.glob(f"{glob.escape(prefix)}*{suffix}"):
-            cut_short.unlink()
-        descriptor, partial = tempfile.mkstemp(suffix, prefix, target.parent)
+        # Left by version 0.2, or on a disk that was away when Hexsite looked.
+        for cut_short in target.parent.glob(f"{glob.escape(target.name)}.hexsite-*.partial"):
+            scratch.remove(cut_short)
         try:
-            with os.fdopen(descriptor, "wb") as file, snapshot.take() as taken:
+            with snapshot.take(target) as taken, scratch.new_file(target, replace=replace) as file:
+                disk.require_room(target.parent, sum(w.st_size for _, w in taken.files.values()))
                 index = _write(file, taken, on_progress)
-                make_durable(file)
-            _publish(Path(partial), target, replace)
-        finally:
-            Path(partial).unlink(missing_ok=True)
-    sync_folder(target.parent)
+        except FileExistsError:
+            _check(target, replace)
+            raise
     return index, taken.foreign
 
 
@@ -88,12 +85,3 @@ def _member(name: str, size: int = 0) -> ZipInfo:
     member.file_size, member.external_attr = size, (stat.S_IFREG | 0o600) << 16
     member.compress_type = ZIP_DEFLATED if name.endswith(COMPRESSIBLE) else ZIP_STORED
     return member
-
-
-def _publish(partial: Path, target: Path, replace: bool) -> None:
-    """Unlike a rename, a link fails if the name was taken meanwhile. Not every disk has them."""
-    try:
-        target.hardlink_to(partial)
-    except OSError:
-        _check(target, replace)
-        partial.replace(target)

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from common import disk
 from common.files import make_durable
 from meetings.work.tracks import COMPRESSED, PIECE_BYTES, follow, present, raw
 from streams.audio import pcm
@@ -34,6 +35,7 @@ def compress(folder: Path, stop: threading.Event, must_pause: Callable[[], bool]
                         pass
                     if stop.is_set():
                         return
+                    disk.require_room(folder, PIECE_BYTES, modest=True)
                     output.mux(track.encode(_frame(pieces, layout, number)))
                 if not any(raw(folder, source).stat().st_size for source in present(folder)):
                     # Without any sound, the file would get no header either.

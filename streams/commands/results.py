@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from common import scratch
 from common.printable import printable
 
 # Most file systems allow 255, and a number and an ending are added.
@@ -48,21 +49,10 @@ def _save(folder: Path, name: str, output_format: str, output: str) -> Path:
     while True:
         path = folder / f"{next(stems)}.{ending}"
         try:
-            _write_new(path, output.encode())
+            scratch.export(path, output.encode())
         except FileExistsError:
             continue
         if path.stem != stem:
             warning = f"Warning: {name}: {stem}.{ending} exists, so this is {path.name}."
             click.echo(printable(warning), err=True)
         return path
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        # Half a transcript would pass for a whole one.
-        path.unlink()
-        raise

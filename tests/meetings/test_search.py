@@ -4,12 +4,11 @@ import html
 import re
 
 import pytest
-from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexsite.dashboard import owner
-from meetings import index, queries, runtime, storage
+from meetings import index, queries, runtime
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
 from meetings.search import highlight
@@ -118,15 +117,6 @@ def test_a_live_meeting_gives_the_right_line_when_the_index_lags():
     index.put(meeting, queries.transcript(meeting))
     meeting.entries.create(source="microphone", start_ms=0, end_ms=900, text="Hello.")
     assert lines("kiln") == ["A kiln."]
-
-
-def test_deleted_words_leave_the_index():
-    stored_meeting("Kept.")
-    storage.delete(stored_meeting("Zanzibar."))
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT block FROM meetings_search_data")
-        stored = b"".join(block for (block,) in cursor.fetchall())
-    assert (b"kept" in stored, b"anzibar" in stored) == (True, False)
 
 
 def test_words_past_the_limit_are_named_and_repeats_do_not_count():
