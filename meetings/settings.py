@@ -65,7 +65,7 @@ AUTOMATIC_NOTES = Use(
     NOTES,
     "notes.automatic",
     label="Write notes for every new meeting",
-    sends="the text of every new meeting and imported file",
+    sends="the transcript of every new meeting and imported file",
 )
 USUAL_INSTRUCTION = "The summary is one short paragraph on what was discussed, and what came of it."
 NOTES_INSTRUCTION: Setting[str] = Setting(

@@ -16,7 +16,8 @@ from common.settings_registry import section
 CHAT = Service(
     "notes",
     title=section("Chat service", 50),
-    sends="a meeting's text when you ask for its notes or ask a question about it",
+    sends="a meeting's transcript when you ask for its notes or ask a question about it, "
+    "and your own notes and bookmarks if you tick that for the meeting",
     about="An OpenAI-compatible chat service, such as http://127.0.0.1:11434/v1 for Ollama.",
 )
 

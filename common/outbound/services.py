@@ -171,10 +171,13 @@ class Service:
         SERVICES[name] = self
 
     @property
-    def sends(self) -> str:
+    def sent(self) -> list[str]:
         """What it gets with the switches as they are."""
-        unasked = [use.sends for use in self.uses if use.switch.get()]
-        return ", and ".join([*unasked, self._sends_when_asked])
+        return [*(use.sends for use in self.uses if use.switch.get()), self._sends_when_asked]
+
+    @property
+    def sends(self) -> str:
+        return "; ".join(self.sent)
 
     def stored(self) -> Access:
         return self._access(Setting.get)

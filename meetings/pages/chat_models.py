@@ -72,4 +72,5 @@ def _adopt(access: Access, *, for_notes: bool) -> list[str]:
     changes = local_chat.adopt(access)
     if for_notes:
         AUTOMATIC_NOTES.switch.set(True)
-    return [*changes, f"It gets {NOTES.sends}."]
+        changes.append("New meetings get their notes from it.")
+    return changes
