@@ -31,17 +31,18 @@ def test_the_client_needs_no_django(parakeet):
 
 
 def test_it_holds_audio_through_busy_and_a_restart_and_ends_when_revoked(scripted):
-    server = scripted().start()
-    with Running(server, "stdin", HEX_TOKEN=server.add_device(name="Pipe")) as bridge:
-        with Socket(server, server.token) as other:
-            other.start()
+    server = scripted({"devices.v1.sessions.SESSIONS_A_TOKEN": 1}).start()
+    token = server.add_device(name="Pipe")
+    with Running(server, "stdin", HEX_TOKEN=token) as bridge:
+        with Socket(server, token) as other:
+            other.start(concurrent=True)
             bridge.write(UTTERANCE)
-            bridge.says("Another session is active")
+            bridge.says("as many sessions as it may")
         assert bridge.line() == TEXT
         server.script(stall=True)
         bridge.write(UTTERANCE)
-        with Socket(server, server.token) as other:
-            eventually(lambda: other.op("start").op("cancel").op("ping") and _was_busy(other))
+        with Socket(server, token) as other:
+            eventually(lambda: _is_busy(other))
         server.stop()
         bridge.write(UTTERANCE)
         server.script()
@@ -52,7 +53,8 @@ def test_it_holds_audio_through_busy_and_a_restart_and_ends_when_revoked(scripte
         assert bridge.rest() == (1, [])
 
 
-def _was_busy(socket):
+def _is_busy(socket):
+    socket.op("start", concurrent=True).op("cancel").op("ping")
     events = list(iter(socket.result, {"type": "pong"}))
     return events[0]["type"] == "error"
 

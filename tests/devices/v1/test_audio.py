@@ -79,12 +79,9 @@ def test_the_example_bridge_and_the_doctor(whisper, tmp_path):
     command = [sys.executable, example, tmp_path / "a.wav", f"--port={whisper.port}"]
     printed = subprocess.check_output(command, env={"HEX_TOKEN": whisper.add_device()}, text=True)
     assert words(printed) == words(SENTENCE)
-    assert re.search("ok +The text matches", whisper("doctor"))
     with Socket(whisper, whisper.token) as socket:
         socket.start()
-        busy = whisper.run("doctor")
-    assert busy.returncode == 1
-    assert re.search("FAILED +Start a session.*Wait for that session", busy.stdout)
+        assert re.search("ok +The text matches", whisper("doctor"))
 
 
 @pytest.mark.parametrize(
