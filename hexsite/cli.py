@@ -7,6 +7,7 @@ import sys
 import click
 
 from common import libraries, stdio
+from common.commands.arguments import require_text
 from common.errors import OwnerError
 from hexsite import imports
 
@@ -25,6 +26,7 @@ def main() -> None:
     try:
         if name in LIGHT_COMMANDS:
             command = pkgutil.resolve_name(LIGHT_COMMANDS[name])
+            require_text(command)
             command(sys.argv[2:], prog_name=f"hex {name}", help_option_names=["-h", "--help"])
         else:
             _run_with_django()

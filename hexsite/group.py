@@ -11,6 +11,7 @@ import dictation.commands
 import hexsite.commands
 import meetings.commands
 import streams.commands
+from common.commands.arguments import require_text
 from common.commands.settings import settings
 from hexsite import __version__
 from hexsite.database import open_data_folder
@@ -42,3 +43,4 @@ hex_command.add_command(settings)
 for app in (hexsite, streams, dictation, devices, meetings):
     for command in app.commands.COMMANDS:
         hex_command.add_command(command)
+require_text(hex_command)
