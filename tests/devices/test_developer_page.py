@@ -1,10 +1,13 @@
 """The Developer page shows what is so, in Chromium."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hex import eventually
+from tests.support.hex import Hex, eventually
 from tests.support.sockets import Socket
+from tests.support.speech import SENTENCE, encode, say, words
 
 
 def click(scope, name, role="button"):
@@ -78,3 +81,10 @@ def test_a_revealed_owner_token_follows_its_replacement(server, open_dashboard):
 def test_signing_out_in_one_tab_signs_the_other_out(server, page, open_dashboard):
     click(open_dashboard(server), "Sign out")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_the_example_program_reads_a_stereo_file_at_48_khz(parakeet, open_dashboard, tmp_path):
+    program = open_dashboard(parakeet, "Developer").inner_text("#snippet")
+    (tmp_path / "speech.wav").write_bytes(encode(say(), rate=48000, layout="stereo"))
+    python = Hex(tmp_path, (sys.executable, "-c", program), HEX_TOKEN=parakeet.add_device())
+    assert words(python()) == words(SENTENCE)
