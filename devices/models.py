@@ -1,22 +1,43 @@
 import hashlib
 import secrets
+import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models.functions import Lower
+from django.utils import timezone
 
+from devices import outcomes
 from streams.tokens import new_token
 
 MAX_DEVICES = 16
-PAIRING_PERMISSIONS = ("audio", "mic", "insert")
-PERMISSIONS = (*PAIRING_PERMISSIONS, "meetings")
+PERMISSIONS = ("audio", "mic", "insert", "meetings")
+# The network listener serves neither the microphone nor meetings.
+PAIRING_PERMISSIONS = ("audio", "insert")
+NOT_OVER_THE_NETWORK = "A paired device can't use the microphone or read meetings."
+OWNER_NAME = "Owner token"
+# Who else appears in the activity log and among the connected programs.
+RESERVED_NAMES = (
+    OWNER_NAME,
+    "The dashboard's microphone",
+    "(a device that is pairing)",
+    "(network)",
+    "(no valid token)",
+)
 
 
 def digest(token: str) -> str:
     """Tokens are random, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, spacing, encoding or invisible characters."""
+    visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", visible).casefold())
+    return " ".join(folded.split())
 
 
 class OwnerToken(models.Model):
@@ -32,8 +53,10 @@ class OwnerToken(models.Model):
         return cls.objects.get_or_create(pk=1)[0].token
 
     @classmethod
+    @transaction.atomic
     def regenerate(cls) -> None:
         cls(pk=1).save()
+        Activity.record(OWNER_NAME, "token_replaced")
 
 
 class Device(models.Model):
@@ -88,9 +111,34 @@ class Device(models.Model):
             self.clean()
             super().save(*args, **kwargs)
 
+    @transaction.atomic
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        Activity.record(self.name, "revoked")
+        return super().delete(*args, **kwargs)
+
     def clean(self) -> None:
         if self._state.adding and Device.objects.count() >= MAX_DEVICES:
             raise ValidationError(f"There are already {MAX_DEVICES} devices. Revoke one first.")
+        if self.paired and not {*self.permissions} <= {*PAIRING_PERMISSIONS}:
+            raise ValidationError(NOT_OVER_THE_NETWORK)
+        names = dict(Device.objects.values_list("pk", "name"))
+        # Names that were stored before they counted as alike may stay.
+        if names.pop(self.pk, None) != self.name:
+            if name_key(self.name) in map(name_key, RESERVED_NAMES):
+                raise ValidationError({"name": "Hexsite uses this name itself. Pick another."})
+            if name_key(self.name) in map(name_key, names.values()):
+                raise ValidationError({"name": "A device with this name already exists."})
+
+    @classmethod
+    def named(cls, name: str) -> "Device":
+        """Raises ValidationError, unless the name means one device."""
+        alike = [device for device in cls.objects.all() if name_key(device.name) == name_key(name)]
+        match [device for device in alike if device.name == name.strip()] or alike:
+            case [device]:
+                return device
+            case []:
+                raise ValidationError(f"There is no device named {name!r}.")
+        raise ValidationError(f"Give the exact name: {' or '.join(repr(d.name) for d in alike)}.")
 
     @classmethod
     def draft(cls, name: str, permissions: list[str]) -> "Device":
@@ -107,6 +155,8 @@ class Device(models.Model):
         device.paired = paired
         token = device.issue_token()
         device.save()
+        if paired:
+            Activity.record(device.name, "paired", "/v1/pair")
         return token
 
     def issue_token(self) -> str:
@@ -126,7 +176,10 @@ class Device(models.Model):
 
 
 class Activity(models.Model):
-    """A start, an end or a refusal. It holds no text, audio, token or path as it was sent."""
+    """A start, an end, a refusal or a change of who has a token.
+
+    It holds no text, audio, token or path as it was sent.
+    """
 
     at = models.DateTimeField()
     who = models.CharField(max_length=100)
@@ -142,6 +195,14 @@ class Activity(models.Model):
 
     def __str__(self) -> str:
         return f"{self.who} {self.route} {self.outcome}"
+
+    @classmethod
+    def record(cls, who: str, outcome: str, route: str = "") -> None:
+        cls.objects.create(at=timezone.now(), who=who, route=route, outcome=outcome)
+
+    @property
+    def in_words(self) -> str:
+        return outcomes.in_words(self.outcome, self.refused)
 
     @property
     def duration(self) -> str:

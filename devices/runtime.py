@@ -42,7 +42,9 @@ class Runtime:
             for visit in [visit for visit in presence.visits.values() if visit.caller.key]:
                 visit.caller = self.keyring.now(visit.caller) or visit.caller
                 if not self.keyring.allows(visit.caller, visit.needs):
-                    presence.end(visit, "revoked")
+                    # A revocation has its one row already, however many connections it ends.
+                    outcome = "permission_removed" if self.keyring.now(visit.caller) else "closed"
+                    presence.end(visit, "cancelled" if visit.inside else outcome)
                     visit.cut()
 
     def _problems(self) -> list[Problem]:

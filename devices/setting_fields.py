@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from django import forms
@@ -60,6 +61,16 @@ class FilePath(forms.CharField):
     def clean(self, value: Any) -> str:
         typed = super().clean(value).strip("\"'")
         try:
-            return str(Path(typed).expanduser().absolute()) if typed else ""
+            return str(_readable(Path(typed).expanduser().absolute())) if typed else ""
         except RuntimeError:
             raise ValidationError("There is no such home folder. Give the whole path.") from None
+        except OSError as error:
+            raise ValidationError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _readable(file: Path) -> Path:
+    # Opening a pipe would wait for its writer.
+    if not S_ISREG(file.stat().st_mode):
+        raise ValidationError(f"{file} is not a file.")
+    file.open("rb").close()
+    return file

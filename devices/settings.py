@@ -2,6 +2,7 @@ from django import forms
 
 from common import control
 from common.addresses import USUAL_NETWORK_PORT
+from common.errors import OwnerError
 from common.settings_registry import Setting, Switch, section
 from devices import origins
 from devices.network import ranges
@@ -12,8 +13,21 @@ from streams.settings import PROGRAMS
 def _listener_warning() -> str:
     """The control route answers once the listener has been tried, for the page as for `hex`."""
     server = control.find_server() if NETWORK.get() else None
-    problem = server.call("network")["problem"] if server else ""
+    problem = server.call("network")["problem"] if server else _certificate_problem()
     return f"Paired devices can't connect. {problem}" if problem else ""
+
+
+def _certificate_problem() -> str:
+    """What the listener will find, once it is on."""
+    if not any(files := (NETWORK_CERTIFICATE.get(), NETWORK_KEY.get())):
+        return ""
+    from devices.network import own_certificate
+
+    try:
+        own_certificate.load(*files)
+    except OwnerError as error:
+        return str(error)
+    return ""
 
 
 NETWORKING = section("Network", 70)

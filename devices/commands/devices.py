@@ -2,16 +2,19 @@ import json
 from collections.abc import Callable
 
 import click
+from django.db import transaction
 
 from common.commands.output import table
-from devices.models import PAIRING_PERMISSIONS, PERMISSIONS, Device
+from devices.models import NOT_OVER_THE_NETWORK, PAIRING_PERMISSIONS, PERMISSIONS, Device
 
 
 def _allow_option(known: tuple[str, ...]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def parse(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
         permissions = typed.lower().replace(",", " ").split()
-        if unknown := set(permissions) - set(known):
+        if unknown := set(permissions) - set(PERMISSIONS):
             raise click.BadParameter(f"{min(unknown)!r} is not one of {', '.join(known)}.")
+        if set(permissions) - set(known):
+            raise click.BadParameter(NOT_OVER_THE_NETWORK)
         return permissions
 
     return click.option(
@@ -78,6 +81,6 @@ def list_devices(as_json: bool) -> None:
 @click.argument("name")
 def revoke(name: str) -> None:
     """Make a device's token worthless, and close its connections."""
-    if not Device.objects.filter(name__iexact=name.strip()).delete()[0]:
-        raise click.ClickException(f"There is no device named {name!r}.")
-    click.echo(f"{name} is revoked.")
+    with transaction.atomic():
+        (device := Device.named(name)).delete()
+    click.echo(f"{device} is revoked.")

@@ -14,7 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 
 from common.http.replies import Json
-from devices.models import Device
+from devices.models import Device, digest
 
 SECONDS = 120
 TRIES = 5
@@ -40,6 +40,11 @@ class Pairing:
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.offer: Offer | None = None
         self.outcome = ""
+        """How the latest offer ended."""
+
+        self.granted: dict[str, str] = {}
+        """The hash of the token that each offer gave, by the offer's id."""
+
         self._latest_id: str | None = None
         self._on_change = on_change
         self._one_check = asyncio.Lock()
@@ -92,6 +97,7 @@ class Pairing:
             reason = " ".join(getattr(error, "messages", [str(error)]))
             self.outcome = f"{name} could not be added: {reason}"
             return None
+        self.granted[offer.id] = digest(token)
         return {"token": token, "name": name, "permissions": offer.permissions}
 
     def _expire(self, offer: Offer) -> None:

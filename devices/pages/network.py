@@ -1,6 +1,8 @@
+import secrets
 import time
 
 import segno
+from asgiref.sync import sync_to_async
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +13,8 @@ from django.views.decorators.http import require_POST
 
 from common.errors import OwnerError
 from common.http.replies import Json, dumps
-from devices import runtime
+from devices import resending, runtime
+from devices.models import Device
 from devices.network import certificate
 from devices.settings import NETWORK_CERTIFICATE
 
@@ -25,8 +28,14 @@ async def status(request: HttpRequest) -> TemplateResponse:
 
 async def pair(request: HttpRequest) -> TemplateResponse:
     """The code is in this one reply, and in no session or address."""
+    # Each form is sent to an address of its own, so that a reload finds out what became of it.
+    form = request.GET.get("form", "")
+    earlier = await sync_to_async(resending.earlier_result)(request, form) if form else None
+    if earlier and (ended := await _outcome_of(earlier)) is not None:
+        return TemplateResponse(request, "devices/pair.html", {"ended": True, "outcome": ended})
     name, permissions = request.POST.get("name", ""), request.POST.getlist("allow")
     context: dict[str, object] = {
+        "form": secrets.token_hex(8),
         "name": name,
         "allowed": permissions if request.POST else ["audio"],
     }
@@ -37,6 +46,7 @@ async def pair(request: HttpRequest) -> TemplateResponse:
             context["problem"] = " ".join(getattr(error, "messages", [str(error)]))
         else:
             context |= {"offer": offer, "qr": _qr_code(offer), **_open_offer()}
+            await sync_to_async(resending.remember)(request, form, str(context["offer_id"]))
     return TemplateResponse(request, "devices/pair.html", context)
 
 
@@ -45,7 +55,7 @@ async def outcome(request: HttpRequest, offer_id: str) -> HttpResponse:
     pairing = runtime.current().network.pairing
     if request.method == "POST" and pairing.outcome_of(offer_id) is None:
         pairing.close("Pairing is cancelled.")
-    if (ended := pairing.outcome_of(offer_id)) is None:
+    if (ended := await _outcome_of(offer_id)) is None:
         return HttpResponse(status=204)
     return TemplateResponse(request, "devices/pair_ended.html", {"outcome": ended})
 
@@ -59,6 +69,14 @@ async def new_certificate(request: HttpRequest) -> HttpResponse:
     await runtime.current().network.follow_settings()
     messages.success(request, "There is a new certificate. Devices need its fingerprint.")
     return redirect("developer")
+
+
+async def _outcome_of(offer_id: str) -> str | None:
+    pairing = runtime.current().network.pairing
+    if offer_id not in pairing.granted:
+        return pairing.outcome_of(offer_id)
+    device = await Device.objects.filter(token_hash=pairing.granted[offer_id]).afirst()
+    return f"{device} is paired." if device else "That device was paired, and has been revoked."
 
 
 def _open_offer() -> dict[str, object]:
