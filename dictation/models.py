@@ -6,7 +6,6 @@ from django.db import models
 from django.utils import timezone
 
 from common import aging
-from common.erasing import flush_deleted
 from common.undo import RecentlyDeleted
 from dictation.settings import HISTORY_DAYS
 from streams.engine.vocabulary import straighten
@@ -57,18 +56,14 @@ class HistoryEntry(models.Model):
         cls.objects.exclude(id__in=cls.kept()).delete()
         if not HISTORY_DAYS.get():
             deleted_dictations.clear()
-        # Even if nothing went, since a kill may have come between a deletion and its flush.
-        flush_deleted()
 
     @classmethod
     def forget_all(cls) -> None:
         cls.objects.all().delete()
         deleted_dictations.clear()
-        flush_deleted()
 
     def forget(self) -> None:
         deleted_dictations.delete(self)
-        flush_deleted()
 
     @classmethod
     def restore(cls, entry_id: str) -> bool:

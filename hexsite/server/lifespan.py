@@ -16,6 +16,7 @@ import streams.runtime
 from common import aging, folders
 from common.tasks import background
 from devices.network.network import Listen
+from hexsite import upkeep
 from hexsite.dashboard import signin
 from hexsite.dashboard.browser import open_in_browser
 from hexsite.server import control, discovery
@@ -32,6 +33,7 @@ async def lifespan(launch: Launch, port: int, listen: Listen) -> AsyncIterator[N
         dictation.runtime.running(),
         devices.runtime.running(listen) as access,
         meetings.runtime.running(),
+        background(upkeep.run(speech.engine.scheduler.in_a_hurry)),
     ):
         try:
             discovery.publish_control(port, control.KEY)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from common import disk
 from common.files import make_durable, sync_folder
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, SYSTEM
@@ -29,8 +30,6 @@ WHO = "A meeting"
 NAMES = {MICROPHONE: "The microphone", SYSTEM: "The speakers' sound"}
 PICKED_INPUT = "The other side's input"
 WRITE_SECONDS = 0.25
-# Left free, so that the transcript of what was recorded can still be stored.
-RESERVE_BYTES = 32 * 1024**2
 DISK_FULL = "The disk is full, so the recording stopped."
 PAUSED = "The meeting's recording is paused."
 
@@ -89,6 +88,7 @@ class Recording:
 
         self.microphone, self._began = microphone, time.monotonic()
         self._failures: list[str] = []
+        self._reserve = disk.recording_lock()
         self._pauses = Pauses()
         self._stopping = asyncio.Event()
         self._mine = Track(self, MICROPHONE)
@@ -171,6 +171,7 @@ class Recording:
     def close(self) -> None:
         self._close_sources()
         self._pauses.end(self.seconds)
+        self._reserve.release()
         self.whole.set()
 
     async def _open_sources(self) -> None:
@@ -199,6 +200,7 @@ class Recording:
         self.stop()
 
     def _create_files(self) -> None:
+        self._reserve.acquire()
         self.folder.parent.mkdir(mode=0o700, exist_ok=True)
         self.folder.mkdir(mode=0o700)
         if self._disk_is_full():
@@ -231,4 +233,4 @@ class Recording:
             self._fail(DISK_FULL)
 
     def _disk_is_full(self) -> bool:
-        return shutil.disk_usage(self.folder).free < RESERVE_BYTES
+        return shutil.disk_usage(self.folder).free < disk.RECORDING_FLOOR

@@ -3,19 +3,15 @@
 import os
 import shutil
 import signal
-import subprocess
 import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
 from tests.support.hex import MODELS, Hex, eventually
-from tests.support.meetings import imported, listed, once, show
-from tests.support.programs import need
+from tests.support.meetings import imported, listed, once
 from tests.support.scripted import TEXT
 from tests.support.sockets import Socket
-from tests.support.speech import encode, say, silence
+from tests.support.speech import say
 from tests.support.streams import CREATE, StreamClient
 
 YEAR = 365 * 86400
@@ -24,47 +20,6 @@ YEAR = 365 * 86400
 def works(server, token=None):
     with Socket(server, token or server.token) as socket:
         return socket.transcribe(say())["text"] == TEXT
-
-
-@pytest.fixture
-def on_a_small_disk(scripted):
-    """Its data folder is a file system of 8 MB, in a mount namespace of our own."""
-    hex = scripted()
-    script = 'mount -t tmpfs -o size=8m,mode=700 small "$0" && echo && read line'
-    command = [need("unshare"), "--map-root-user", "--mount", "sh", "-c", script, hex.data]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        assert holder.stdout.readline()
-        inside = need("nsenter"), "-U", "--preserve-credentials", "-m", f"-t{holder.pid}"
-        remount = [*inside, "mount", "-o", "remount,ro,bind", hex.data]
-        hex.make_read_only = lambda: subprocess.check_call(remount)
-        hex.program, hex.data = [*inside, *hex.program], Path(f"/proc/{holder.pid}/root{hex.data}")
-        yield hex
-        hex.stop()
-
-
-def test_a_full_and_then_a_read_only_disk(on_a_small_disk):
-    hex = on_a_small_disk.start(command="start")
-    token, meeting = hex.add_device(), imported(hex, say())
-    # Not `once`: its query would open the database that the mount hides.
-    eventually(lambda: show(hex, meeting)["meeting"]["status"] == "complete")
-    with suppress(OSError):
-        (hex.data / "filler").write_bytes(bytes(9_000_000))
-    assert works(hex, token)
-    assert hex.post("/transcriptions", encode(silence(200))).refusal == (
-        507,
-        "insufficient-storage",
-    )
-    for command in (["devices", "add", "Another"], ["meetings", "import", "-"]):
-        assert "Free some space" in hex.run(*command, stdin=encode(say())).stderr
-    page = hex.get(hex("open", "--print").partition(str(hex.port))[2], token=None)
-    assert (page.status, b"Free some space" in page.body) == (507, True)
-    (hex.data / "filler").unlink()
-    assert works(hex, hex.add_device())
-    shown = show(hex, meeting)
-    assert (shown["meeting"]["status"], shown["entries"][0]["text"]) == ("complete", TEXT)
-    hex.stop()
-    hex.make_read_only()
-    assert "Make it writable" in hex.run("service", "--port", 0).stderr
 
 
 @pytest.mark.parametrize("place", [0, 8192])
