@@ -52,7 +52,7 @@ def _formatted(
     if response_format == "json":
         return json_reply({"text": final.text, **extra, **warnings_of(final)})
     if response_format == "verbose_json":
-        return json_reply(_verbose(final, language, words) | extra)
+        return json_reply({**_verbose(final, language, words), **extra})
     if response_format == "text":
         text = f"{final.text}\n"
     else:

@@ -24,9 +24,8 @@ def terms(keywords: Iterable[str]) -> tuple[str, ...]:
 
 def prompt(given: str, keywords: Sequence[str] = ()) -> str:
     """Whisper and a remote engine learn of keywords only from the prompt."""
-    return text.clean_line(f"{given.rstrip()[-LONGEST_PROMPT:]} {', '.join(keywords)}")[
-        -LONGEST_PROMPT:
-    ]
+    joined = f"{given.rstrip()[-LONGEST_PROMPT:]} {', '.join(keywords)}"
+    return text.clean_line(joined)[-LONGEST_PROMPT:]
 
 
 def heard(language: str | None) -> Json:

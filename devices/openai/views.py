@@ -23,8 +23,6 @@ from streams.engine.clips import Position
 from streams.engine.events import Final, Segment
 from streams.transcript import FileEvents, final_of, follow_file, follow_speakers, track_number
 
-LONGEST_PROMPT = hints.LONGEST_PROMPT
-
 
 async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     file = await asyncio.to_thread(_uploaded_file, request)
@@ -126,6 +124,6 @@ async def _deltas(
                     yield wire.delta(previous, event.text)
                     previous = event.text
                 event = await anext(events)
-        yield wire.done(event) | extra(event)
+        yield {**wire.done(event), **extra(event)}
     except ApiError as error:
         yield wire.error(error)

@@ -48,7 +48,7 @@ def prepare_speakers(store: ModelStore) -> None:
 async def narrate(engine: "Engine") -> None:
     """Follows each model that the server takes up."""
     # Not at the top, since it brings in the engine, which would slow every command.
-    from streams.api.choices import upload_refusal
+    from streams.api.choices import upload_refusal, upload_target
 
     while True:
         held, loaded = engine.held, engine.loaded
@@ -62,6 +62,8 @@ async def narrate(engine: "Engine") -> None:
         await asyncio.wait([loaded])
         if refusal := upload_refusal(engine):
             click.echo(f"{engine.held.model.title} is blocked. {refusal}", err=True)
+        elif target := upload_target(engine):
+            click.echo(f"Audio is sent to {target.host}.")
         elif held.recognizer:
             click.echo(f"{held.model.title} is ready, on {held.recognizer.device}.")
         elif held is engine.held:
