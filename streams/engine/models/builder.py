@@ -6,15 +6,17 @@ prints one JSON object a line, progress or an error, and quits when its standard
 
 import gc
 import json
+import os
 import shutil
 import sys
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
-from common import libraries
+from common import disk, libraries
 from common.children import exit_with_parent
 from streams.engine.models import catalog, download, loading, proof, speakers
 from streams.engine.models.catalog import SPEAKERS, Model, ModelError
@@ -37,7 +39,8 @@ def prepare(
         built = store.scratch(model) / "built"
         shutil.rmtree(built, ignore_errors=True)
         built.mkdir(parents=True)
-        _build(model, store, built, offline, origin)
+        with disk.watching(store.root, partial(_give_up, model)):
+            _build(model, store, built, offline, origin)
         _prove(model, built)
         # Windows won't move a folder while the tested model still has its files open.
         gc.collect()
@@ -50,6 +53,7 @@ def _build(
 ) -> None:
     supplied = speakers.supplied_files(origin) if origin else {}
     sources = _sources(speakers.left_to_download(supplied) if supplied else model, store, offline)
+    disk.require_room(folder, model.disk_bytes)
     _tell(Progress("building"))
     if model == SPEAKERS:
         speakers.build(sources, supplied, folder)
@@ -98,6 +102,16 @@ def _tell(progress: Progress) -> None:
     print(json.dumps(asdict(progress)), flush=True)
 
 
+def _tell_failure(model: Model, error: Exception) -> None:
+    print(json.dumps({"error": _explain(model, error)}), flush=True)
+
+
+def _give_up(model: Model, error: Exception) -> None:
+    """The parent removes what was built."""
+    _tell_failure(model, error)
+    os._exit(1)
+
+
 def _explain(model: Model, error: Exception) -> str:
     if isinstance(error, ModelError):
         return str(error)
@@ -112,7 +126,7 @@ def main(name: str, root: str, *flags: str) -> int:
     try:
         prepare(model, ModelStore(Path(root)), offline="offline" in flags, origin=origin)
     except Exception as error:
-        print(json.dumps({"error": _explain(model, error)}), flush=True)
+        _tell_failure(model, error)
         return 1
     return 0
 

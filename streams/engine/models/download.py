@@ -6,6 +6,7 @@ from pathlib import Path
 
 from huggingface_hub import try_to_load_from_cache
 
+from common import disk
 from streams.engine.models.catalog import LOCKED, ModelError
 from streams.engine.models.sources import File, Source
 from streams.engine.models.transfer import Transfer, size_of
@@ -35,6 +36,8 @@ def download(
     for file in filter(lacking, own):
         if offline:
             raise ModelError(LOCKED)
+        scratch.mkdir(parents=True, exist_ok=True)
+        disk.require_room(scratch, sum(map(lacking, own)))
         transfer.complete(file, paths[file.name])
     report_progress()
     return paths
