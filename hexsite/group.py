@@ -13,7 +13,7 @@ import meetings.commands
 import streams.commands
 from common.commands.arguments import require_text
 from common.commands.settings import settings
-from hexsite import __version__
+from hexsite import __version__, upkeep
 from hexsite.database import open_data_folder
 
 # These must work on a folder that is empty, damaged or in use by another version.
@@ -25,7 +25,8 @@ class Hex(click.Group):
 
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            with upkeep.after_command():
+                return super().invoke(context)
         except ValidationError as error:
             raise click.ClickException(" ".join(error.messages)) from error
 
