@@ -22,6 +22,8 @@ from common import disk, folders
 # A checkpoint holds writers back while it waits for readers, so each try is short.
 TRY_SECONDS = 0.05
 MERGE_PAGES = 100
+# About 1,500 levels.
+MAX_STRUCTURE_BYTES = 3000
 SMALL_BYTES = 4 * disk.MB
 # Spares the disk: between two rewrites, a second passes for every 20 kB of the database.
 REST_BYTES_A_SECOND, MIN_REST_SECONDS = 20_000, 60
@@ -84,13 +86,25 @@ def merge_indexes(database: sqlite3.Connection, folder: Path) -> None:
     database.execute("PRAGMA secure_delete=ON")
     indexes = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5(%'"
     for (name,) in database.execute(indexes).fetchall():
-        while database.execute(f"SELECT min(segid) < max(segid) FROM {name}_idx").fetchone()[0]:
-            disk.require_room(folder, modest=True)
-            before = database.total_changes
-            database.execute(f"INSERT INTO {name} ({name}, rank) VALUES ('merge', -{MERGE_PAGES})")
-            if database.total_changes - before < 2:
-                break
-            time.sleep(0.005)
+        if database.execute(f"SELECT min(segid) < max(segid) FROM {name}_idx").fetchone()[0]:
+            _merge(database, name, folder)
+
+
+def _merge(database: sqlite3.Connection, name: str, folder: Path) -> None:
+    def did_work(command: str, pages: int | None = None) -> bool:
+        disk.require_room(folder, modest=True)
+        before = database.total_changes
+        database.execute(f"INSERT INTO {name} ({name}, rank) VALUES (?, ?)", [command, pages])
+        return database.total_changes - before > 1
+
+    # Each merge adds levels to this record, and at 2,000 SQLite 3.40 takes the index for damaged.
+    (structure,) = database.execute(f"SELECT block FROM {name}_data WHERE id = 10").fetchone()
+    if len(structure) > MAX_STRUCTURE_BYTES:
+        did_work("rebuild")
+    # The negative number begins a merge of all parts, and the positive one goes on with it.
+    did_work("merge", -MERGE_PAGES)
+    while did_work("merge", MERGE_PAGES):
+        time.sleep(0.005)
 
 
 def vacuum(database: sqlite3.Connection, path: Path) -> None:
