@@ -39,6 +39,9 @@ class Notes:
     lists: dict[str, list[str]] = field(default_factory=dict)
     """The items under each heading."""
 
+    refused: bool = False
+    """The model's own word for it."""
+
     @property
     def markdown(self) -> str:
         blocks = [f"{name}:\n{_bullets(items)}" for name, items in self.lists.items() if items]
@@ -61,12 +64,6 @@ def content(reply: Any) -> str:
         return clean_text(chat.content(reply))
     except ServiceError as error:
         raise MeetingError(str(error)) from None
-
-
-def parse(answer: str) -> tuple[str, str]:
-    """A title, and the rest as Markdown."""
-    notes = read(answer)
-    return notes.title, notes.markdown
 
 
 def read(answer: str) -> Notes:
@@ -128,6 +125,8 @@ def _gather(notes: Notes, fields: dict[str, Any]) -> None:
     for name, value in fields.items():
         if name in ("Title", "Meeting title") and not notes.title:
             notes.title = "; ".join(_items(value))
+        elif name == "Refused":
+            notes.refused = str(value).lower() == "true"
         elif isinstance(value, dict) and (name in SUMMARY_NAMES or "Summary" in value):
             _gather(notes, value)
         elif name in SUMMARY_NAMES:

@@ -13,7 +13,9 @@ from streams.engine.text import clean_line
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~]|&(?=#?\w+;)")
 # Notes keep their lists and emphasis. Escaped are HTML, entities, images, links and their
 # definitions, and the fences of code, formulas and comments, which run on until they are closed.
-UNSAFE_IN_NOTES = re.compile(r"[\\<]|&(?=#?\w+;)|!(?=\[)|\](?=[(:])|`{3,}|~{3,}|\${2,}|%{2,}")
+UNSAFE_IN_NOTES = re.compile(
+    r"\\(?![*_|])|<|&(?=#?\w+;)|!(?=\[)|\](?=[(:])|`{3,}|~{3,}|\${2,}|%{2,}"
+)
 TOP_HEADING = re.compile(r"^( {0,3})##?(?= |$)", re.MULTILINE)
 HEADING_UNDERLINE = re.compile(r"(?<=[^\n]\n) {0,3}(?:=+|-+) *$", re.MULTILINE)
 

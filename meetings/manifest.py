@@ -26,12 +26,17 @@ class MeetingRow(BaseModel):
     notes_title: str = ""
     notes_summary: str = ""
     notes_at_ms: Milliseconds | None = None
+    notes_outdated: bool = False
     own_notes: str = ""
+    use_own_notes: bool = False
     shared_microphone: bool = False
     speaker_count: Number | None = None
 
 
 class SpeakerRow(BaseModel):
+    id: int | None = None
+    """What the notes' roles know them by."""
+
     number: Number
     name: str = ""
     named_by: NamedBy = NamedBy.NOBODY
@@ -54,11 +59,26 @@ class BookmarkRow(BaseModel):
     label: str = ""
 
 
+class RoleRow(BaseModel):
+    speech: list[tuple[str, int, int]]
+    speaker: int | None = None
+
+
+class NotesRow(BaseModel):
+    current: bool
+    title: str
+    summary: str
+    roles: dict[Annotated[str, Field(min_length=1)], RoleRow]
+    transcript_digest: str
+    used_own_notes: bool
+
+
 class Manifest(BaseModel):
     meeting: MeetingRow
     speakers: list[SpeakerRow] = []
     entries: list[EntryRow] = []
     bookmarks: list[BookmarkRow] = []
+    notes: list[NotesRow] = []
 
 
 def write(meeting: Meeting, folder: Path) -> None:
@@ -67,6 +87,7 @@ def write(meeting: Meeting, folder: Path) -> None:
         "version": VERSION,
         "meeting": Meeting.objects.values(*MeetingRow.model_fields).get(id=meeting.id),
         "bookmarks": list(meeting.bookmarks.values(*BookmarkRow.model_fields)),
+        "notes": list(meeting.notes_versions.values(*NotesRow.model_fields)),
         **(_transcript(meeting) if meeting.status == Status.COMPLETE else {}),
     }
     drop_unfinished(folder / MANIFEST)
@@ -74,8 +95,8 @@ def write(meeting: Meeting, folder: Path) -> None:
 
 
 def _transcript(meeting: Meeting) -> dict[str, Any]:
-    speakers = list(meeting.speakers.values("id", *SpeakerRow.model_fields))
-    places = {speaker.pop("id"): place for place, speaker in enumerate(speakers)}
+    speakers = list(meeting.speakers.values(*SpeakerRow.model_fields))
+    places = {speaker["id"]: place for place, speaker in enumerate(speakers)}
     columns = [name for name in EntryRow.model_fields if name != "speaker"]
     entries = list(meeting.entries.values("said_by", *columns))
     for entry in entries:

@@ -58,7 +58,10 @@ async def get_transcript(
 
 @tool
 async def get_meeting_notes(id: str) -> dict[str, Any]:
-    """Read a meeting's title and summary. `notes` is null if none have been written."""
+    """Read a meeting's title and summary. `notes` is null if none have been written.
+
+    If they are `outdated`, the transcript was corrected since, and is the one to trust.
+    """
     shown = await _ask(queries.show, id)
     del shown["entries"]
     return shown

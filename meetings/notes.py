@@ -11,10 +11,11 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from common.outbound.services import Access, ServiceError
-from meetings import answers, prompts, storage, times, workers
+from meetings import note_versions, prompts, times, workers
 from meetings.answers import Notes
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting, Status, clean_title
+from meetings.note_basis import Basis
 from meetings.settings import NOTES
 from meetings.work.watching import while_wanted
 
@@ -69,7 +70,7 @@ def _claimed(meeting: Meeting) -> QuerySet[Meeting]:
     return Meeting.objects.filter(id=meeting.id, notes_wanted=True, notes_worker=workers.identity())
 
 
-async def _compose_unless_withdrawn(meeting: Meeting) -> tuple[str, str]:
+async def _compose_unless_withdrawn(meeting: Meeting) -> tuple[Notes, Basis]:
     """A request may hang, so a cancellation, the lock and consent are watched beside it."""
 
     async def check() -> bool:
@@ -84,13 +85,14 @@ async def _compose_unless_withdrawn(meeting: Meeting) -> tuple[str, str]:
     return composed
 
 
-async def _compose(meeting: Meeting) -> tuple[str, str]:
+async def _compose(meeting: Meeting) -> tuple[Notes, Basis]:
     if meeting.status != Status.COMPLETE:
         raise MeetingError(f"Notes need a complete meeting. This one is {meeting.state}.")
     brief = await sync_to_async(prompts.Brief.of)(meeting)
     material = prompts.parts(brief.lines, brief.room)
     if len(material) == 1:
-        return answers.parse(await _ask(meeting, brief.for_meeting(material[0])))
+        request = brief.for_meeting(material[0])
+        return request.read(await _ask(meeting, request)), brief.basis
     # The lists go straight into the notes, since each further summary would lose some items.
     lists, request_for = Notes(), brief.for_part
     while len(material) > 1:
@@ -102,16 +104,17 @@ async def _compose(meeting: Meeting) -> tuple[str, str]:
             # However wordy the model is, two fit in a part, so each round is shorter.
             summaries.append(prompts.shortened(found.summary or found.markdown, brief.room // 2))
         material, request_for = prompts.parts(summaries, brief.room), brief.for_summaries
-    final = answers.read(await _ask(meeting, brief.for_summaries(material[0])))
+    request = brief.for_summaries(material[0])
+    final = request.read(await _ask(meeting, request))
     lists.add_lists(final)
-    return final.title, replace(final, lists=lists.lists).markdown
+    return replace(final, lists=lists.lists), brief.basis
 
 
 async def _summarize(meeting: Meeting, request: prompts.Request, progress: str) -> Notes:
     model = await sync_to_async(NOTES.model.get)()
     key = hashlib.sha256(f"{model}\n{request}".encode()).hexdigest()
     answer = meeting.notes_parts.get(key) or await _ask(meeting, request, progress)
-    found = answers.read(answer)
+    found = request.read(answer)
     meeting.notes_parts[key] = answer
     await _claimed(meeting).aupdate(notes_parts=meeting.notes_parts)
     return found
@@ -146,17 +149,9 @@ async def _report(meeting: Meeting, progress: str) -> None:
         raise MeetingError(CANCELLED)
 
 
-def _store(meeting: Meeting, title: str, summary: str) -> None:
-    with transaction.atomic():
-        if not (current := _claimed(meeting).first()):
-            raise MeetingError(CANCELLED)
-        storage.revise(
-            meeting,
-            **NOTES_IDLE,
-            notes_title=clean_title(title) or current.title,
-            notes_summary=summary,
-            notes_at_ms=max(times.now_ms(), (current.notes_at_ms or 0) + 1),
-            notes_problem="",
-            notes_parts={},
-            notes_unannounced=True,
-        )
+@transaction.atomic
+def _store(meeting: Meeting, notes: Notes, basis: Basis) -> None:
+    if not (current := _claimed(meeting).first()):
+        raise MeetingError(CANCELLED)
+    title = clean_title(notes.title) or current.given_title or current.dated_title
+    note_versions.add(meeting, title, notes.markdown, basis)

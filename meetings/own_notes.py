@@ -37,6 +37,17 @@ def append(meeting: Meeting, line: str) -> None:
 
 
 @transaction.atomic
+def allow_use(meeting: Meeting, allowed: bool) -> None:
+    """Says whether the chat model is shown these notes and the bookmarks."""
+    _refresh(meeting)
+    if allowed == meeting.use_own_notes:
+        return
+    if not allowed and meeting.notes_under_way:
+        meeting.cancel_notes()
+    storage.revise(meeting, use_own_notes=allowed, notes_parts={})
+
+
+@transaction.atomic
 def add_bookmark(meeting: Meeting, label: str = "", at_ms: int | None = None) -> Bookmark:
     """Without a time, it marks the present moment of a recording."""
     _refresh(meeting)

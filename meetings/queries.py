@@ -159,6 +159,7 @@ def notes(meeting: Meeting) -> Found | None:
         "title": meeting.notes_title,
         "summary": meeting.summary,
         "generated_at_ms": meeting.notes_at_ms,
+        **({"outdated": True} if meeting.notes_outdated else {}),
     }
 
 

@@ -8,7 +8,17 @@ from pathlib import Path
 from django.db import transaction
 
 from common.files import sync_folder
-from meetings import importing, index, layout, manifest, queries, retention, salvage, times
+from meetings import (
+    importing,
+    index,
+    layout,
+    manifest,
+    note_basis,
+    queries,
+    retention,
+    salvage,
+    times,
+)
 from meetings.errors import MeetingError
 from meetings.manifest import Manifest
 from meetings.models import Bookmark, Entry, Meeting, Status, Upload, root
@@ -90,7 +100,8 @@ def _store(meeting: Meeting, found: Manifest) -> None:
             raise MeetingError(f"It starts at the same moment as meeting {twin.id}.")
         meeting.timestamp_ms -= 1
     meeting.save(force_insert=True)
-    speakers = dict(enumerate(meeting.speakers.create(**dict(row)) for row in found.speakers))
+    rows = (row.model_dump(exclude={"id"}) for row in found.speakers)
+    speakers = dict(enumerate(meeting.speakers.create(**row) for row in rows))
     Entry.objects.bulk_create(
         Entry(
             meeting=meeting,
@@ -100,7 +111,28 @@ def _store(meeting: Meeting, found: Manifest) -> None:
         for row in found.entries
     )
     Bookmark.objects.bulk_create(Bookmark(meeting=meeting, **dict(row)) for row in found.bookmarks)
-    index.put(meeting, queries.transcript(meeting))
+    entries = queries.transcript(meeting)
+    new_ids = {row.id: speakers[place].id for place, row in enumerate(found.speakers) if row.id}
+    for notes in found.notes:
+        for role in notes.roles.values():
+            role.speaker = new_ids.get(role.speaker or 0)
+        meeting.notes_versions.create(**notes.model_dump())
+    if meeting.notes_summary and not found.notes:
+        _adopt_notes(meeting, entries)
+    index.put(meeting, entries)
+
+
+def _adopt_notes(meeting: Meeting, entries: list[Entry]) -> None:
+    """Those whose basis is not known."""
+    written = meeting.notes_title, meeting.notes_summary, meeting.notes_outdated
+    has_own_notes = bool(meeting.own_notes) or meeting.bookmarks.exists()
+    fields = note_basis.assumed_version(
+        meeting.notes_title, meeting.summary, entries, meeting.notes_outdated, has_own_notes
+    )
+    meeting.notes_versions.create(**fields)
+    note_basis.follow(meeting, entries)
+    if written != (meeting.notes_title, meeting.notes_summary, meeting.notes_outdated):
+        meeting.change(files_stale=True)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 from pydantic import BaseModel
 
+from meetings.documents.contents import OUTDATED_REMARK
 from meetings.errors import MeetingError
 from meetings.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
 from meetings.models import MICROPHONE, OWNER, SPEAKERS, NamedBy, Status, clean_title
@@ -75,7 +76,8 @@ def _read_markdown(path: Path, meeting: MeetingRow) -> None:
     meeting.given_title = "" if UNTITLED.fullmatch(title) else clean_title(title)
     meeting.warnings = [*map(_unescaped, re.findall(r"(?m)^> (.*)", head))]
     if notes:
-        meeting.notes_title, meeting.notes_summary = meeting.given_title, _unescaped(notes)
+        meeting.notes_title, meeting.notes_outdated = meeting.given_title, OUTDATED_REMARK in notes
+        meeting.notes_summary = _unescaped(notes.removeprefix(OUTDATED_REMARK))
         meeting.notes_at_ms = round(path.stat().st_mtime * 1000)
 
 

@@ -1,13 +1,10 @@
 """The owner's corrections to who spoke. Bad requests raise MeetingError."""
 
-import re
-
 from django.db import transaction
 
-from meetings import attribution, queries, storage, times, voices
+from meetings import attribution, note_basis, queries, storage, times, voices
 from meetings.errors import LINE_GONE, MeetingError
 from meetings.models import (
-    MAX_NAME_LENGTH,
     MICROPHONE,
     OPEN,
     OWNER,
@@ -19,6 +16,7 @@ from meetings.models import (
     Voice,
     clean_title,
 )
+from meetings.phrases import is_respelling
 from meetings.talking import talking_ms
 from meetings.work import tracks
 from streams.engine.speakers.turns import MAX_SPEAKERS
@@ -26,13 +24,12 @@ from streams.engine.speakers.turns import MAX_SPEAKERS
 MIN_MS_TO_REMEMBER = 5000
 CANCELLED = "The search for the speakers was cancelled."
 BAD_COUNT = f"The number of speakers must be from 1 to {MAX_SPEAKERS}."
-NUMBERED = re.compile(r"(?:speaker ?)?([0-9]{1,4})", re.IGNORECASE)
 
 
 def find(meeting: Meeting, label: str) -> Speaker:
     """By their name, `You`, `Speaker 2` or just `2`."""
     label = clean_title(label)
-    numbered = NUMBERED.fullmatch(label)
+    numbered = voices.NUMBERED.fullmatch(label)
     speakers = list(meeting.speakers.all())
     for speaker in speakers:
         if speaker.label.casefold() == label.casefold() or (
@@ -65,8 +62,14 @@ def line_at(meeting: Meeting, offset_ms: int, speaker: Speaker | None = None) ->
 
 
 @transaction.atomic
-def rename(speaker: Speaker, name: str, remember: bool = False) -> None:
+def rename(
+    speaker: Speaker, name: str, remember: bool = False, same_person: bool | None = None
+) -> None:
     """An empty name gives them back their number.
+
+    If they have a remembered voice, `same_person` says whether its name is being corrected, or
+    they are someone else. Left open, it is corrected if it was learned from them, or if they are
+    to be remembered under another spelling.
 
     With `remember`, the server learns the voice from the stored audio in the next seconds.
     `speaker.voice_wanted` is set until then, and a failure goes to `meeting.speakers_problem`.
@@ -75,18 +78,20 @@ def rename(speaker: Speaker, name: str, remember: bool = False) -> None:
     name = _checked_name(speaker, name)
     if remember and not name:
         raise MeetingError("Enter a name to remember this voice by.")
-    # A voice that was learned here takes the correction, or it would spread the wrong name.
-    taught = list(Voice.objects.filter(learned_from=speaker))
-    for voice in taught:
-        if name:
+    taught = Voice.objects.filter(learned_from=speaker)
+    if name != speaker.name and (voice := taught.first() or speaker.voice):
+        if same_person is None:
+            same_person = taught.exists() or (remember and is_respelling(name, speaker.name))
+        if same_person and name:
             voices.rename(voice, name)
-        else:
+        elif same_person and taught.exists():
             voices.forget(voice)
-    if not (name and taught):
+        else:
+            taught.update(learned_from=None)
+        speaker.voice = voice if same_person and name else None
+    if not taught.exists():
         if remember:
             _check_can_be_remembered(speaker)
-        if name != speaker.name:
-            speaker.voice = None
         speaker.voice_wanted = bool(name) and (remember or speaker.voice_wanted)
     speaker.name, speaker.named_by = name, NamedBy.OWNER
     speaker.save()
@@ -115,7 +120,11 @@ def merge(speaker: Speaker, into: Speaker) -> None:
     _refresh(speaker, into)
     if speaker == into or speaker.meeting_id != into.meeting_id:
         raise MeetingError("Pick two different speakers of one meeting.")
+    meeting = into.meeting
+    up_to_date = meeting.notes_versions.filter(transcript_digest=_digest(meeting))
     speaker.entries.update(said_by=into)
+    # The names in notes follow a merge, so it leaves them as good as they were.
+    up_to_date.update(transcript_digest=_digest(meeting))
     has_better_name = not into.name or (into.recognized and not speaker.recognized)
     if speaker.name and has_better_name and into.number != OWNER:
         into.name, into.named_by = speaker.name, speaker.named_by
@@ -123,7 +132,7 @@ def merge(speaker: Speaker, into: Speaker) -> None:
         into.save()
         Voice.objects.filter(learned_from=speaker).update(learned_from=into)
     Speaker.objects.filter(id=speaker.id).delete()
-    storage.revise(into.meeting)
+    storage.revise(meeting)
 
 
 @transaction.atomic
@@ -191,6 +200,10 @@ def _add_owner(meeting: Meeting) -> None:
         own.update(said_by=meeting.speakers.get_or_create(number=OWNER)[0])
 
 
+def _digest(meeting: Meeting) -> str:
+    return note_basis.digest(queries.without_word_times(meeting))
+
+
 def _refresh(*speakers: Speaker) -> None:
     for speaker in speakers:
         try:
@@ -203,13 +216,9 @@ def _checked_name(speaker: Speaker, name: str) -> str:
     name = clean_title(name)
     if name.casefold() == speaker.default_label.casefold():
         return ""
-    if len(name) > MAX_NAME_LENGTH:
-        raise MeetingError(f"A name is {MAX_NAME_LENGTH} characters at most.")
     if speaker.name_is_taken(name):
         raise MeetingError(f"Another speaker is called {name}. If they are one person, merge them.")
-    if NUMBERED.fullmatch(name):
-        raise MeetingError("Numbers are given automatically. Enter a name.")
-    return name
+    return voices.checked_name(name)
 
 
 def _check_can_be_remembered(speaker: Speaker) -> None:

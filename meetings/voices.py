@@ -1,11 +1,15 @@
 """The voices that the owner asked to have recognized. No other voiceprint is ever stored."""
 
+import re
+
 from django.db import transaction
 
 from common.erasing import flush_deleted
-from meetings import storage
+from meetings import storage, twins
 from meetings.errors import MeetingError
-from meetings.models import NamedBy, Speaker, Voice, clean_title
+from meetings.models import MAX_NAME_LENGTH, NamedBy, Speaker, Voice, clean_title
+
+NUMBERED = re.compile(r"(?:speaker ?)?([0-9]{1,4})", re.IGNORECASE)
 
 
 def listed() -> list[Voice]:
@@ -20,27 +24,64 @@ def named(name: str) -> list[Voice]:
     return found
 
 
+def checked_name(name: str) -> str:
+    """A person's name, which may be empty."""
+    if len(name := clean_title(name)) > MAX_NAME_LENGTH:
+        raise MeetingError(f"A name is {MAX_NAME_LENGTH} characters at most.")
+    if NUMBERED.fullmatch(name):
+        raise MeetingError("Numbers are given automatically. Enter a name.")
+    return name
+
+
 @transaction.atomic
 def rename(voice: Voice, name: str) -> None:
-    """Also where it was recognized, and not confirmed yet."""
-    Voice.objects.filter(id=voice.id).update(name=name)
-    _correct_guesses(voice, name)
+    """Also in its meetings. It joins a voice of that name that sounds alike."""
+    if not (name := checked_name(name)):
+        raise MeetingError("Enter a name to remember this voice by.")
+    voice.name = name
+    for twin in Voice.objects.exclude(id=voice.id):
+        if twin.name.casefold() == name.casefold() and twins.are_one_person(voice, twin):
+            twins.unite(voice, twin)
+    voice.save()
+    for speaker in voice.speakers.exclude(name=name):
+        if not speaker.name_is_taken(name):
+            speaker.name = name
+            speaker.save()
+            storage.revise(speaker.meeting)
+        elif speaker.recognized:
+            _drop_guess(speaker)
+
+
+@transaction.atomic
+def learn(speaker: Speaker, heard: Voice) -> None:
+    """Stores the voice, or adds it to that person's. Raises MeetingError if it has another name."""
+    known = [voice for voice in listed() if twins.are_one_person(voice, heard)]
+    namesakes = [voice for voice in known if voice.name.casefold() == heard.name.casefold()]
+    if voice := speaker.voice or next(iter(namesakes), None):
+        twins.add_speech(voice, heard)
+    elif known:
+        raise MeetingError(
+            f"It sounds like the voice of {known[0].name}, and then neither would be recognized. "
+            "If they are one person, rename that voice. If not, forget it first."
+        )
+    else:
+        voice, heard.learned_from = heard, speaker
+    voice.save()
+    speaker.voice, speaker.voice_wanted = voice, False
+    speaker.save()
 
 
 @transaction.atomic
 def forget(voice: Voice) -> None:
     """For good. Names that the owner gave or confirmed stay; those only recognized go."""
     Speaker.objects.filter(name=voice.name).update(voice_wanted=False)
-    _correct_guesses(voice, "")
+    for guess in Speaker.objects.filter(voice=voice, named_by=NamedBy.VOICE):
+        _drop_guess(guess)
     Voice.objects.filter(id=voice.id).delete()
     flush_deleted()
 
 
-def _correct_guesses(voice: Voice, name: str) -> None:
-    for guess in Speaker.objects.filter(voice=voice, named_by=NamedBy.VOICE):
-        if name and not guess.name_is_taken(name):
-            guess.name = name
-        else:
-            guess.name, guess.named_by, guess.voice = "", NamedBy.NOBODY, None
-        guess.save()
-        storage.revise(guess.meeting)
+def _drop_guess(guess: Speaker) -> None:
+    guess.name, guess.named_by, guess.voice = "", NamedBy.NOBODY, None
+    guess.save()
+    storage.revise(guess.meeting)

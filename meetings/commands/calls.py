@@ -7,7 +7,7 @@ import click
 from common import control
 from meetings import queries, times
 from meetings.commands.changing import show_warnings
-from meetings.commands.options import id_argument
+from meetings.commands.options import id_argument, use_own_notes_option
 from meetings.errors import MeetingError
 
 
@@ -69,7 +69,10 @@ def remove_bookmark(name: str, offset: str) -> None:
 @click.option(
     "--set", "file", type=click.File("rb"), help="Replace them with a file. - is standard input."
 )
-def write_own_notes(name: str, line: str | None, file: IO[bytes] | None) -> None:
+@use_own_notes_option
+def write_own_notes(
+    name: str, line: str | None, file: IO[bytes] | None, allowed: bool | None
+) -> None:
     """Print or change your own notes on a meeting."""
     from meetings import own_notes
 
@@ -79,7 +82,9 @@ def write_own_notes(name: str, line: str | None, file: IO[bytes] | None) -> None
         own_notes.save(meeting, _read(file, own_notes.MAX_LENGTH), expected)
     if line is not None:
         own_notes.append(meeting, line)
-    if not file and line is None and meeting.own_notes:
+    if allowed is not None:
+        own_notes.allow_use(meeting, allowed)
+    elif not file and line is None and meeting.own_notes:
         click.echo(meeting.own_notes.rstrip("\n"))
 
 

@@ -6,18 +6,41 @@ import json
 import click
 
 from meetings import queries
-from meetings.commands.options import id_argument
+from meetings.commands.options import id_argument, use_own_notes_option
+from meetings.models import NOTES_OUTDATED, Meeting
 
 
 @click.command("notes")
 @id_argument
-def write_notes(name: str) -> None:
+@use_own_notes_option
+def write_notes(name: str, allowed: bool | None) -> None:
     """Write a meeting's notes again, and print them."""
-    from meetings import notes
+    from meetings import notes, own_notes
 
     meeting = queries.find(name)
+    if allowed is not None:
+        own_notes.allow_use(meeting, allowed)
     asyncio.run(notes.write(meeting))
-    click.echo(f"{meeting.notes_title}\n\n{meeting.notes_summary}")
+    _print(meeting)
+
+
+@click.command("restore-notes")
+@id_argument
+def restore_notes(name: str) -> None:
+    """Bring back a meeting's previous notes, and print them. Run it again to take that back."""
+    from meetings import note_versions
+
+    note_versions.restore(meeting := queries.find(name))
+    _print(meeting)
+
+
+@click.command("remove-notes")
+@id_argument
+def remove_notes(name: str) -> None:
+    """Remove the chat model's notes, and its previous ones, for good. Your own notes stay."""
+    from meetings import note_versions
+
+    note_versions.remove(queries.find(name))
 
 
 @click.command("cancel-notes")
@@ -51,4 +74,10 @@ def ask(name: str, words: tuple[str, ...], as_json: bool) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-COMMANDS = (write_notes, cancel_notes, ask)
+def _print(meeting: Meeting) -> None:
+    click.echo(f"{meeting.notes_title}\n\n{meeting.summary}")
+    if meeting.notes_outdated:
+        click.echo(f"Warning: {NOTES_OUTDATED}", err=True)
+
+
+COMMANDS = (write_notes, restore_notes, remove_notes, cancel_notes, ask)

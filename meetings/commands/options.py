@@ -25,3 +25,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 from_option = click.option(
     "--from", "earlier", metavar="SPEAKER", help="Whose line it is, where lines overlap."
 )
+
+use_own_notes_option = click.option(
+    "--use-own-notes/--no-use-own-notes",
+    "allowed",
+    default=None,
+    help="Whether the chat model sees this meeting's own notes and bookmarks, from now on. "
+    "It may repeat them in its notes, which every export includes.",
+)

@@ -69,12 +69,25 @@ def cancel_speakers(name: str) -> None:
 @speaker_argument
 @click.argument("new_name", metavar="NAME")
 @click.option("--remember", is_flag=True, help="Recognize this voice in future.")
-def rename_speaker(name: str, label: str, new_name: str, remember: bool) -> None:
+@click.option(
+    "--same-person/--someone-else",
+    default=None,
+    help="For a speaker with a remembered voice: correct that voice's name everywhere, or say "
+    "that this speaker is not that person.",
+)
+def rename_speaker(
+    name: str, label: str, new_name: str, remember: bool, same_person: bool | None
+) -> None:
     """Name a speaker."""
     from meetings import speakers
 
     meeting = queries.find(name)
-    speakers.rename(speakers.find(meeting, label), new_name, remember)
+    speaker = speakers.find(meeting, label)
+    voice = speaker.voice
+    speakers.rename(speaker, new_name, remember, same_person)
+    if voice and speaker.name and not speaker.voice and same_person is None:
+        advice = "If this is the same person, correct that with `hex meetings rename-voice`."
+        click.echo(f"The remembered voice is still called {voice.name}. {advice}", err=True)
     if remember:
         _have_done(meeting)
 

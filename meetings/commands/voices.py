@@ -7,6 +7,7 @@ import click
 from common.commands.output import table
 from meetings import queries, times
 from meetings.commands.options import json_option
+from meetings.errors import MeetingError
 from meetings.models import Voice
 
 
@@ -32,6 +33,22 @@ def list_voices(as_json: bool) -> None:
         click.echo("No voices are remembered.", err=True)
 
 
+@click.command("rename-voice")
+@click.argument("name")
+@click.argument("new_name", metavar="NEW")
+def rename_voice(name: str, new_name: str) -> None:
+    """Correct a remembered voice's name, also in every meeting that has this voice."""
+    from meetings import voices
+
+    voice, *namesakes = voices.named(name)
+    if namesakes:
+        raise MeetingError(
+            f"Several people are remembered as {name!r}. Pick one in a meeting of theirs, with "
+            "`hex meetings rename-speaker ID SPEAKER NEW --same-person`."
+        )
+    voices.rename(voice, new_name)
+
+
 @click.command("forget-voice")
 @click.argument("name")
 def forget_voice(name: str) -> None:
@@ -47,4 +64,4 @@ def _voice_row(voice: Voice) -> tuple[str, ...]:
     return voice.name, times.clock(voice.speech_ms), since
 
 
-COMMANDS = (list_voices, forget_voice)
+COMMANDS = (list_voices, rename_voice, forget_voice)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from meetings import times
-from meetings.models import INTERRUPTED, Entry, Meeting, Status
+from meetings.models import INTERRUPTED, NOTES_OUTDATED, Entry, Meeting, Status
 from streams.engine import text
 from streams.engine.text import clean_line
 
 # One speaker's lines are joined into paragraphs, each with a time to find it by.
 PARAGRAPH_MS, PARAGRAPH_PAUSE_MS = 45_000, 5000
+OUTDATED_REMARK = f"*{NOTES_OUTDATED}*\n\n"
 
 WHY_UNFINISHED: dict[str, str] = {
     Status.STARTING: "the meeting was still being recorded",
@@ -70,7 +71,7 @@ class Contents:
             facts=" · ".join(filter(None, facts)),
             partial=why_partial(meeting, selection),
             warnings=[clean_line(warning) for warning in meeting.warnings],
-            notes=meeting.summary,
+            notes=OUTDATED_REMARK * meeting.notes_outdated + meeting.summary,
             own_notes=text.clean_text(meeting.own_notes) if selection.own_notes else "",
             bookmarks=_bookmarks(meeting, selection) if selection.own_notes else [],
             unconfirmed=unconfirmed if guesses else "",

@@ -5,13 +5,14 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from meetings import note_basis
 from meetings.models import Entry, Meeting, Speaker, clean_text
 from meetings.search.words import fold
 
 
 def adopt_notes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Gives stored notes the names that their speakers have by now."""
+    from meetings import note_basis  # Late, since every command loads the migrations.
+
     meetings = apps.get_model("meetings", "Meeting").objects
     again = apps.get_model("meetings", "Retranscription").objects.filter(state="done")
     # Only these, so that damage to another column can't stop the upgrade.

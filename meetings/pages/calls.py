@@ -1,5 +1,6 @@
 """Pausing, bookmarks and the owner's own notes on a meeting's page."""
 
+from contextlib import suppress
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -82,6 +83,13 @@ def notes(request: HttpRequest, meeting_id: str) -> HttpResponse:
     return json_reply({"text": text, "version": own_notes.version(text), "conflict": conflict})
 
 
+@require_POST
+def allow_use(request: HttpRequest, meeting_id: str) -> HttpResponse:
+    with suppress(MeetingError):
+        own_notes.allow_use(Meeting(id=meeting_id), "allowed" in request.POST)
+    return HttpResponse(status=204)
+
+
 def _remark(text: str) -> HttpResponse:
     return trigger_client_event(HttpResponse(escape(text)), "meeting-changed")
 
@@ -94,4 +102,6 @@ urlpatterns = [
     path("bookmarks/add/", add_bookmark, name="meeting-bookmark-add"),
     path("bookmarks/<int:bookmark_id>/", EditBookmark.as_view(), name="meeting-bookmark"),
     path("own-notes/", notes, name="meeting-own-notes"),
+    path("own-notes/switch/", part, {"name": "own_notes_use"}, name="meeting-own-notes-switch"),
+    path("own-notes/use/", allow_use, name="meeting-own-notes-use"),
 ]

@@ -1,12 +1,18 @@
 """The notes on a meeting's page."""
 
+from collections.abc import Callable
+
 from asgiref.sync import sync_to_async
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from common.errors import OwnerError
-from meetings import queries, questions, rendering, runtime
+from meetings import note_versions, queries, questions, rendering, runtime
+from meetings.errors import MeetingError
 from meetings.models import Meeting
 from meetings.pages.meeting import button
 from meetings.settings import NOTES
@@ -18,21 +24,61 @@ def card(request: HttpRequest, meeting_id: str) -> HttpResponse:
     meeting = Meeting.objects.filter(id=meeting_id).first()
     if not meeting or request.GET.get("shown") == notes_digest(meeting):
         return HttpResponse(status=204)
-    context = {"meeting": meeting, "notes_service": NOTES.stored(), "card_only": True}
+    return _card(request, meeting)
+
+
+def _card(request: HttpRequest, meeting: Meeting, **context: object) -> HttpResponse:
+    context |= {"meeting": meeting, "notes_service": NOTES.stored(), "card_only": True}
     return TemplateResponse(request, "meetings/notes.html", context)
 
 
-@button
+def card_button(act: Callable[[HttpRequest, Meeting], None]) -> Callable[..., HttpResponse]:
+    """A `button` that answers htmx with the card alone, so that the audio plays on."""
+
+    @require_POST
+    def view(request: HttpRequest, meeting_id: str) -> HttpResponse:
+        if "HX-Request" not in request.headers:
+            return button(act)(request, meeting_id)
+        found = Meeting.objects.filter(id=meeting_id)
+        with transaction.atomic():
+            if not (meeting := found.first()):
+                return HttpResponseClientRedirect(reverse("meetings"))
+            try:
+                act(request, meeting)
+            except MeetingError as error:
+                return _card(request, found.get(), refusal=str(error))
+            return _card(request, found.get())
+
+    return view
+
+
+def _shows_current_notes(request: HttpRequest, meeting: Meeting) -> bool:
+    """The form names the notes that it acts on, so a late second click leaves new ones alone."""
+    return request.POST.get("replaces") in (None, str(meeting.notes_at_ms or ""))
+
+
+@card_button
 def write_notes(request: HttpRequest, meeting: Meeting) -> None:
     runtime.current().require_enabled()
-    # The form names the notes that it replaces, so a late second click doesn't replace new ones.
-    if request.POST.get("replaces") in (None, str(meeting.notes_at_ms or "")):
+    if _shows_current_notes(request, meeting):
         meeting.request_notes()
 
 
-@button
+@card_button
 def cancel_notes(request: HttpRequest, meeting: Meeting) -> None:
     meeting.cancel_notes()
+
+
+@card_button
+def restore_notes(request: HttpRequest, meeting: Meeting) -> None:
+    if _shows_current_notes(request, meeting):
+        note_versions.restore(meeting)
+
+
+@card_button
+def remove_notes(request: HttpRequest, meeting: Meeting) -> None:
+    if _shows_current_notes(request, meeting):
+        note_versions.remove(meeting)
 
 
 @require_POST

@@ -6,12 +6,13 @@ from django.http import QueryDict
 
 from meetings import runtime, speakers, talking
 from meetings.errors import LINE_GONE, Conflict, MeetingError
-from meetings.models import MAX_NAME_LENGTH, Meeting, Speaker, Voice
+from meetings.models import MAX_NAME_LENGTH, Meeting, Speaker, Voice, clean_title
 from meetings.pages.dialogs import Dialog
 from meetings.pages.forms import SpeakerOptions
 from meetings.work.tracks import COMPRESSED
 
 NEW_SPEAKER = "new"
+SAME_PERSON = {"same": True, "other": False}
 
 
 class EditSpeaker(Dialog):
@@ -46,10 +47,12 @@ class EditSpeaker(Dialog):
 
     def _rename(self, form: QueryDict) -> None:
         speaker, name = self.speaker, self.value_to_save(form, "name", "The name")
-        remember = "remember" in form
+        remember, same_person = "remember" in form, SAME_PERSON.get(form.get("person", ""))
+        if speaker.voice and clean_title(name) not in ("", speaker.name) and same_person is None:
+            raise MeetingError(f"Say whether this is still {speaker.name}, or someone else.")
         # Saving also confirms a name, which must be one that the owner saw.
         if remember or name == form.get("name"):
-            speakers.rename(speaker, name, remember)
+            speakers.rename(speaker, name, remember, same_person)
 
 
 class ReassignLine(Dialog):

@@ -1,16 +1,36 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from meetings import voices
-from meetings.models import Speaker, Voice
+from meetings.errors import MeetingError
+from meetings.models import MAX_NAME_LENGTH, Speaker, Voice
+from meetings.pages.dialogs import BaseDialog
 
 
 def page(request: HttpRequest) -> HttpResponse:
     learning = Speaker.objects.filter(voice_wanted=True).select_related("meeting")
     context = {"voices": voices.listed(), "learning": learning}
     return render(request, "meetings/voices.html", context)
+
+
+class RenameVoice(BaseDialog):
+    template_name = "meetings/edit_voice.html"
+    text_field = "name"
+    extra_context = {"max_name_length": MAX_NAME_LENGTH}
+
+    def load(self, **ids: int) -> None:
+        if not (voice := Voice.objects.filter(id=ids["voice_id"]).first()):
+            raise MeetingError("That voice is no longer remembered.")
+        self.voice = voice
+
+    def stored(self) -> dict[str, str]:
+        return {"name": self.voice.name}
+
+    def act(self, form: QueryDict) -> None:
+        if (name := self.value_to_save(form, "name", "The name")) != self.voice.name:
+            voices.rename(self.voice, name)
 
 
 @require_POST

@@ -1,10 +1,12 @@
 import hashlib
+import re
 
 from django import template
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from meetings import rendering
-from meetings.models import Meeting
+from meetings.models import NOTES_OUTDATED, Meeting
 
 register = template.Library()
 
@@ -18,8 +20,32 @@ def notes_html(meeting: Meeting) -> SafeString:
 def notes_digest(meeting: Meeting) -> str:
     """Changes when the notes' card would."""
     work = meeting.notes_wanted, meeting.notes_under_way, meeting.notes_progress
-    shown = *work, meeting.notes_problem, meeting.title, meeting.notes_at_ms, meeting.summary
+    notes = meeting.notes_title, meeting.summary, meeting.notes_at_ms, meeting.notes_outdated
+    shown = *work, *notes, meeting.notes_problem, meeting.title, meeting.use_own_notes
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
+
+
+@register.simple_tag
+def outdated_notes_remark() -> str:
+    return NOTES_OUTDATED
+
+
+@register.filter
+def repeats_private_notes(meeting: Meeting) -> bool:
+    """The model was shown own notes, which the owner does not allow now."""
+    guided = meeting.notes_versions.filter(current=True, used_own_notes=True)
+    return not meeting.use_own_notes and guided.exists()
+
+
+@register.filter
+def has_previous_notes(meeting: Meeting) -> bool:
+    return meeting.notes_versions.filter(current=False).exists()
+
+
+@register.filter
+def with_commands(message: str) -> SafeString:
+    """A message for the terminal has its commands in backticks."""
+    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from asgiref.sync import sync_to_async
 from django.db import transaction
 
+from meetings import voices
 from meetings.errors import MeetingError
 from meetings.models import SOURCES, Entry, Speaker, Voice
 from meetings.talking import talking_ms
@@ -12,7 +13,7 @@ from meetings.work import diarizing, replay
 from meetings.work.failures import reason_for
 from streams.audio import pcm
 from streams.engine.engine import Engine
-from streams.engine.speakers import recognition, stage
+from streams.engine.speakers import stage
 from streams.engine.speakers.turns import Voiceprint
 
 ENOUGH_MS = 120_000
@@ -53,23 +54,12 @@ def _pieces(speaker: Speaker, entries: list[Entry]) -> Iterator[pcm.Samples]:
 
 @transaction.atomic
 def _remember(speaker: Speaker, voiceprint: Voiceprint, speech_ms: int) -> None:
-    """It adds to a voice of that name only if the two match, since people share names."""
-    if not (wanted := Speaker.objects.filter(id=speaker.id, voice_wanted=True).first()):
-        return
-    namesakes = {
-        voice: voice.vector
-        for voice in Voice.objects.all()
-        if voice.name.casefold() == wanted.name.casefold() and len(voice.vector) == len(voiceprint)
-    }
-    if voice := recognition.recognize([voiceprint], namesakes).get(0):
-        voiceprint = recognition.merged([voice.vector, voiceprint], [voice.speech_ms, speech_ms])
-    else:
-        voice = Voice(name=wanted.name, speech_ms=0, learned_from=wanted)
-    voice.voiceprint = voiceprint.astype("<f4").tobytes()
-    voice.speech_ms += speech_ms
-    voice.save()
-    wanted.voice, wanted.voice_wanted = voice, False
-    wanted.save()
+    if wanted := Speaker.objects.filter(id=speaker.id, voice_wanted=True).first():
+        stored = voiceprint.astype("<f4").tobytes()
+        try:
+            voices.learn(wanted, Voice(name=wanted.name, voiceprint=stored, speech_ms=speech_ms))
+        except MeetingError as error:
+            _give_up(wanted, str(error))
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from meetings.answers import parse
+from meetings import answers
 from tests.support.hex import Hex, eventually
 from tests.support.meetings import Feed, imported, once, show
 from tests.support.service import FakeService, chat_reply
@@ -172,4 +172,5 @@ def test_the_lock_stops_model_downloads(tmp_path, service):
     ],
 )
 def test_answers_as_models_give_them(answer, expected):
-    assert parse(answer) == expected
+    notes = answers.read(answer)
+    assert (notes.title, notes.markdown) == expected

@@ -25,6 +25,7 @@ FULL = {
         {"task": "Call the printer", "owner": "Ana", "due": "Friday"},
         {"task": "Book a room", "owner": "", "due": ""},
     ],
+    "refused": False,
 }
 write = async_to_sync(notes.write)
 
@@ -62,11 +63,12 @@ def test_a_service_without_schemas_is_asked_without(service, monkeypatch, status
 def test_the_owner_guides_every_request_and_no_part_loses_its_items(service):
     def answer(body):
         said = re.findall(r"Them: (\w+)", json.loads(body)["messages"][1]["content"])
-        return chat_reply(json.dumps({"summary": "wordy " * 2000, "decisions": said}))
+        return chat_reply(json.dumps({"title": "T", "summary": "wordy " * 2000, "decisions": said}))
 
     service.answer, topics = answer, ["glaze", "kiln", "clay", "wheel", "slip"]
     own_notes = f"Ask about Zofia.\n{'More. ' * 500}\nMy last thought."
     meeting = stored_meeting(*(f"{topic} " * 1000 for topic in topics), own_notes=own_notes)
+    meeting.change(use_own_notes=True)
     meeting.bookmarks.create(at_ms=2, label="Price")
     NOTES_INSTRUCTION.set("Write in Polish.")
     write(meeting)
@@ -97,7 +99,7 @@ def test_the_owner_guides_every_request_and_no_part_loses_its_items(service):
     ],
 )
 def test_decisions_and_action_items_in_other_shapes(answer):
-    summary = answers.parse(answer)[1]
+    summary = answers.read(answer).markdown
     assert all(word in summary for word in ("Decisions", "Ship", "Ana", "Call"))
     assert not set(summary) & set("{}[]`")
 
@@ -114,7 +116,7 @@ shapes = st.recursive(
 def test_no_text_of_any_shape_is_lost(answer):
     summary = ""
     with suppress(MeetingError):
-        summary = answers.parse(answer)[1]
+        summary = answers.read(answer).markdown
     assert all(word in summary for word in re.findall(r"word\d+\.", answer))
 
 

@@ -104,7 +104,7 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
         waits.append((seconds, (await Meeting.objects.aget()).notes_progress))
 
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    service.replies = [chat_reply("One"), limited(90)]
+    service.replies = [chat_reply("# First\nOne"), limited(90)]
     write(meeting)
     [(seconds, shown)] = waits
     assert seconds == 90
@@ -114,7 +114,7 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
 
 def test_waiting_is_bounded_and_finished_parts_are_kept(service):
     meeting = stored_meeting(*LONG)
-    service.replies = [chat_reply("One"), *[limited(0.001)] * (notes.MAX_WAITS + 1)]
+    service.replies = [chat_reply("# First\nOne"), *[limited(0.001)] * (notes.MAX_WAITS + 1)]
     with pytest.raises(MeetingError, match="Try again later"):
         write(meeting)
     service.asked.clear()
@@ -170,6 +170,6 @@ def test_stored_notes_never_reach_into_the_transcript(summary):
 @given(awkward | st.text().map(lambda text: json.dumps({"summary": f"{text}\ud83d"})))
 def test_any_answer_gives_words_or_an_error(answer):
     with suppress(MeetingError):
-        _, summary = answers.parse(answers.content(chat_reply(answer)[1]))
+        summary = answers.read(answers.content(chat_reply(answer)[1])).markdown
         assert summary.encode()
         assert "\x1b" not in summary

@@ -28,7 +28,8 @@ ask = async_to_sync(questions.ask)
 
 @pytest.fixture
 def service(monkeypatch):
-    reply = chat_reply('{"answer": "**May** [44:44].", "times": ["00:00"], "summary": "Met."}')
+    answer = {"answer": "**May** [44:44].", "times": ["00:00"], "title": "T", "summary": "Met."}
+    reply = chat_reply(json.dumps(answer))
     with FakeService(lambda body: reply if body else (200, MODELS)) as service:
         monkeypatch.setattr(local_chat, "PORTS", {"Ollama": service.server_port})
         yield service

@@ -105,6 +105,25 @@ def test_a_recognized_name_is_marked_until_the_owner_answers(visit, answer, labe
     assert labels()[2] == label
 
 
+@pytest.mark.parametrize(("person", "remembered"), [("same", "Ida"), ("other", "Ada")])
+def test_another_name_for_a_recognized_speaker_needs_an_answer(visit, person, remembered):
+    recognize("Ada")
+    asked = visit(dialog_of(2), name="Ida")
+    assert "still Ada, or someone else" in asked
+    assert 'value="Ida"' in asked
+    assert visit(dialog_of(2), name="Ida", person=person) == ""
+    assert (labels()[2], Voice.objects.get().name) == ("Ida", remembered)
+
+
+def test_a_voice_is_renamed_unless_another_tab_was_first(client, meeting):
+    dialog = f"/dashboard/meetings/voices/{recognize('Ada').id}/"
+    assert "Enter a name" in client.post(dialog, {"name": " ", "name_was": "Ada"}).text
+    assert client.post(dialog, {"name": "Ida", "name_was": "Ada"}).text == ""
+    assert client.post(dialog, {"name": "Ada", "name_was": "Ada"}).text == ""
+    assert 'value="Eda"' in client.post(dialog, {"name": "Eda", "name_was": "Ada"}).text
+    assert (labels()[2], Voice.objects.get().name) == ("Ida", "Ida")
+
+
 def test_merging_and_a_tab_that_has_not_heard_of_it(visit):
     gone, kept = dialog_of(2), Speaker.objects.get(number=1)
     visit(gone, into=kept.id)

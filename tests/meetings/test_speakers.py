@@ -11,7 +11,7 @@ from asgiref.sync import async_to_sync
 from meetings import formats, queries, speakers, speakers_queue, storage, talking, voices
 from meetings.attribution import Findings
 from meetings.errors import MeetingError
-from meetings.models import MICROPHONE, SYSTEM, Entry, Meeting, Status
+from meetings.models import MICROPHONE, SYSTEM, Entry, Meeting, Status, Voice
 from meetings.work import replay, tracks
 from meetings.work.compression import compress
 from streams.audio import pcm
@@ -235,6 +235,36 @@ def test_namesakes_are_kept_apart_and_forgetting_takes_back_the_guesses(work):
     for voice in voices.named("ben"):
         voices.forget(voice)
     assert [labels(each)[0] for each in (named, guessed, finished())] == ["Ben", *["Speaker 1"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("new_name", "options"),
+    [("John", {"remember": True}), ("Ivan", {"remember": True, "same_person": True})],
+)
+def test_correcting_a_recognized_name_renames_the_one_voice(work, new_name, options):
+    first, guessed, later = remembered(work, "Jon"), finished(), finished()
+    name(later, "Jon", new_name, **options)
+    work(later)
+    assert [(voice.name, voice.speech_ms) for voice in voices.listed()] == [(new_name, 24_000)]
+    assert {labels(each)[0] for each in (first, guessed, later, finished())} == {new_name}
+    assert speakers.find(guessed, new_name).recognized
+
+
+def test_someone_else_leaves_the_voice_alone_and_is_no_twin_of_it(work):
+    remembered(work, "Jon")
+    name(later := finished(), "Jon", "Joan", remember=True, same_person=False)
+    work(later)
+    assert "sounds like the voice of Jon" in later.speakers_problem
+    assert [(voice.name, voice.speech_ms) for voice in voices.listed()] == [("Jon", 12_000)]
+    assert (labels(later)[0], labels(finished())[0]) == ("Joan", "Jon")
+
+
+def test_a_voice_that_is_renamed_joins_its_namesake_only_if_they_sound_alike():
+    for label, *vector in ("Bob", 1, 0), ("Robert", 0.8, 0.6), ("Other", 0, 1):
+        Voice.objects.create(name=label, voiceprint=np.float32(vector).tobytes(), speech_ms=1)
+    for label in "Bob", "Other":
+        voices.rename(*voices.named(label), "Robert")
+    assert [voice.speech_ms for voice in voices.named("Robert")] == [2, 1]
 
 
 def test_a_voice_that_cannot_be_learned_says_so(work):
