@@ -2,7 +2,6 @@
 
 from django.db import transaction
 
-from common.erasing import flush_deleted
 from meetings import storage, times
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting
@@ -45,7 +44,6 @@ def remove(meeting: Meeting) -> None:
         notes_problem="",
         notes_parts={},
     )
-    flush_deleted()
 
 
 def _announce(meeting: Meeting, **fields: object) -> None:

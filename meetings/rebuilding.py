@@ -9,9 +9,9 @@ from django.db import transaction
 
 from common.files import sync_folder
 from meetings import (
-    importing,
     index,
     layout,
+    leftovers,
     manifest,
     note_basis,
     queries,
@@ -39,7 +39,7 @@ class Outcome:
 
 def rebuild() -> Outcome:
     outcome = Outcome()
-    importing.clear_abandoned()
+    leftovers.clear()
     for folder in layout.unlisted():
         try:
             _recover(folder, outcome)

@@ -4,7 +4,6 @@ import re
 
 from django.db import transaction
 
-from common.erasing import flush_deleted
 from meetings import storage, twins
 from meetings.errors import MeetingError
 from meetings.models import MAX_NAME_LENGTH, NamedBy, Speaker, Voice, clean_title
@@ -78,7 +77,6 @@ def forget(voice: Voice) -> None:
     for guess in Speaker.objects.filter(voice=voice, named_by=NamedBy.VOICE):
         _drop_guess(guess)
     Voice.objects.filter(id=voice.id).delete()
-    flush_deleted()
 
 
 def _drop_guess(guess: Speaker) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from common import scratch
 from common.commands.output import table
 from meetings import exports, formats, queries, times
 from meetings.commands.options import id_argument, json_option
@@ -97,8 +98,7 @@ def show(
         click.echo(content, nl=False)
         return
     try:
-        with output.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+        scratch.export(output, content.encode() if isinstance(content, str) else content)
     except OSError as error:
         raise click.ClickException(f"{output}: {error.strerror}.") from None
     if meeting.status != Status.COMPLETE:
