@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from common.errors import OwnerError
 from common.outbound import local_chat
 from common.outbound.services import Access
-from meetings import answers, prompts
+from meetings import prompts
 from meetings.models import Meeting
 from meetings.settings import AUTOMATIC_NOTES, NOTES
 
@@ -54,7 +54,7 @@ async def use(request: HttpRequest) -> HttpResponse:
     access = local_chat.access_to(service, model, await sync_to_async(NOTES.stored)())
     began, test = time.monotonic(), prompts.Brief([]).for_meeting(SAMPLE)
     try:
-        answers.read(await test.send(access, TEST_SECONDS, retry=False))
+        test.read(await test.send(access, TEST_SECONDS, retry=False))
     except OwnerError as error:
         problem = f"{model} failed the test, so nothing was changed. {error}"
         return TemplateResponse(request, "meetings/chat_model_failed.html", {"problem": problem})
