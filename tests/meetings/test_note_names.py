@@ -75,7 +75,7 @@ def name(label, new_name):
 
 
 def lose_database(meeting):
-    index.remove([meeting])
+    index.remove(meeting)
     Meeting.objects.all().delete()
     assert rebuilding.rebuild().meetings
 

@@ -121,7 +121,7 @@ def test_previous_notes_come_back_also_after_a_rebuild(service, meeting):
     service.answers = [as_json("Worse", "Only glaze.")] * 2
     for _ in range(2):
         write(meeting)
-    index.remove([meeting])
+    index.remove(meeting)
     Meeting.objects.all().delete()
     [rebuilt] = rebuilding.rebuild().meetings
     note_versions.restore(rebuilt)
