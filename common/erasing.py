@@ -59,13 +59,6 @@ def erase(*, merge: bool, rewrite: bool, wait_seconds: float = 0) -> None:
         os.utime(_stamp(), ns=(database.stat().st_mtime_ns,) * 2)
 
 
-def flush_deleted() -> None:
-    from django.db import connection, transaction
-
-    if not connection.is_in_memory_db():  # type: ignore[attr-defined]
-        transaction.on_commit(lambda: erase(merge=True, rewrite=False, wait_seconds=2), robust=True)
-
-
 def is_small() -> bool:
     return _stat(folders.database_file())[0] <= SMALL_BYTES
 

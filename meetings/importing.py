@@ -11,7 +11,7 @@ from django.db import transaction
 from common import disk
 from common.files import make_durable, sync_folder
 from common.scratch import interruptible
-from meetings import leftovers, manifest, workers
+from meetings import manifest, workers
 from meetings.errors import MeetingError
 from meetings.leftovers import ARRIVING, take_back_uncommitted
 from meetings.models import MICROPHONE, Meeting, Status, root
@@ -69,10 +69,6 @@ def _taken_back_on_failure(scratch: Path) -> Iterator[None]:
     except BaseException:
         take_back_uncommitted(scratch)
         raise
-
-
-def clear_abandoned() -> None:
-    leftovers.clear()
 
 
 def _store(
