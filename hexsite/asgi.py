@@ -4,6 +4,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.handlers.asgi import ASGIHandler
 
 import devices.v1.urls
+import dictation.pages.urls
 import streams.pages.urls
 from common.http.asgi import Application, Receive, Scope, Send
 from devices.cors import Cors
@@ -17,9 +18,8 @@ views = BareHandler("hexsite.api_urls")
 control = ControlGate(views)
 doors = ProtocolTypeRouter({"http": views, "websocket": URLRouter(devices.v1.urls.sockets)})
 api, network = Cors(Gate(doors)), NetworkGate(doors)
-dashboard = DashboardGuard(
-    ProtocolTypeRouter({"http": ASGIHandler(), "websocket": URLRouter(streams.pages.urls.sockets)})
-)
+page_sockets = URLRouter([*streams.pages.urls.sockets, *dictation.pages.urls.sockets])
+dashboard = DashboardGuard(ProtocolTypeRouter({"http": ASGIHandler(), "websocket": page_sockets}))
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:

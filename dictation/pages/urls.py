@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dictation.pages import history, home, hotkeys, status, styles
+from dictation.pages import history, home, hotkeys, spoken, status, styles
 
 urlpatterns = [
     path("listening/", status.listening, name="listening"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("dictation/hotkeys/pause/", hotkeys.pause, name="pause-hotkeys"),
     path("history/", history.history, name="history"),
     path("history/recent/", home.recent, name="recent-dictations"),
+    path("history/recent/clear/", home.clear, name="clear-spoken"),
     path("history/forget/", history.forget, name="forget"),
     path("history/<int:entry_id>/forget/", history.forget, name="forget"),
 ]
+sockets = [path("dashboard/microphone/", spoken.KeepingMicrophone.as_asgi())]

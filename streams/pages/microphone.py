@@ -8,7 +8,7 @@ from streams import runtime
 from streams.api import wire
 from streams.api.sockets import AudioSocket
 from streams.audio import pcm
-from streams.engine.events import Event, Failed
+from streams.engine.events import Ending, Event, Failed, Final, Segment
 from streams.engine.scheduler import Priority
 from streams.sessions.admission import Cap, Door
 from streams.sessions.session import BoundedSession, LiveSession
@@ -21,8 +21,13 @@ DOOR: Door[LiveSession] = Door(
 
 class Microphone(AudioSocket):
     session: LiveSession | None = None
+    _has_left = False
+
+    def keep(self, text: str) -> None:
+        """Gets the text once, however the session ends."""
 
     async def connect(self) -> None:
+        self._segments: list[str] = []
         await self.accept()
         sessions = runtime.current().sessions
         start = sessions.transcriber(Priority.INTERACTIVE, CALLER.name)
@@ -48,8 +53,17 @@ class Microphone(AudioSocket):
             session.transcription.push(samples)
 
     def left(self) -> None:
+        """What was said before the page was left is still transcribed."""
+        self._has_left = True
         if self.session:
-            self.session.cancel()
+            self.session.finish(time.monotonic())
 
     def _hear(self, event: Event) -> None:
-        self.tell(wire.event(event))
+        if isinstance(event, Segment):
+            self._segments.append(event.text)
+        elif isinstance(event, Ending):
+            text = event.text if isinstance(event, Final) else " ".join(self._segments)
+            if text.strip():
+                self.keep(text)
+        if not self._has_left:
+            self.tell(wire.event(event))

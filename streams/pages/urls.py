@@ -1,6 +1,6 @@
 from django.urls import path
 
-from streams.pages import home, level, microphone, models, upload, vocabulary
+from streams.pages import home, level, models, upload, vocabulary
 
 urlpatterns = [
     path("status/", home.status, name="status"),
@@ -10,7 +10,4 @@ urlpatterns = [
     path("vocabulary/", vocabulary.page, name="vocabulary"),
     path("vocabulary/<int:term_id>/remove/", vocabulary.remove, name="remove-term"),
 ]
-sockets = [
-    path("dashboard/microphone/", microphone.Microphone.as_asgi()),
-    path("dashboard/level/", level.LevelMeter.as_asgi()),
-]
+sockets = [path("dashboard/level/", level.LevelMeter.as_asgi())]
