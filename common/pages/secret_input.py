@@ -15,9 +15,9 @@ _unsaved: deque[tuple[str, str]] = deque(maxlen=32)
 class SecretInput:
     """What one submission asks for a secret: a new value, its removal, or no change."""
 
-    def __init__(self, name: str, data: QueryDict | None, *, saved: bool) -> None:
+    def __init__(self, name: str, data: QueryDict | None, *, saved: bool, version: str) -> None:
         sent: Any = data or {}
-        self.saved = saved
+        self.saved, self.version = saved, version
         self.ticket: str = sent.get(f"{name}-ticket", "")
         typed = sent.get(name, "").strip()
         self.remove = f"{name}-remove" in sent and not typed

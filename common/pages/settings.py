@@ -1,5 +1,5 @@
 import copy
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -11,19 +11,24 @@ from django.utils.functional import cached_property
 
 from common.outbound.services import SERVICES
 from common.pages.secret_input import SecretInput
+from common.pages.stale_fields import conflict, is_stale, version_of
 from common.settings_registry import Secret, Setting, all_settings
+
+SERVICE_CHANGED = "This service was changed somewhere else. Check its settings, and save again."
 
 
 class SettingsForm(forms.Form):
     def __init__(self, settings: list[Setting[Any]], data: Any = None) -> None:
+        data = None if data is None else data.copy()
         super().__init__(data, initial={setting.key: setting.get() for setting in settings})
         self.settings = settings
         self.secrets: dict[str, SecretInput] = {}
         for setting in settings:
             field = self.fields[setting.key] = copy.deepcopy(setting.field)
             if isinstance(field, Secret):
-                saved = bool(self.initial.pop(setting.key))
-                self.secrets[setting.key] = SecretInput(setting.key, data, saved=saved)
+                saved, version = bool(self.initial.pop(setting.key)), version_of(setting)
+                secret = SecretInput(setting.key, data, saved=saved, version=version)
+                self.secrets[setting.key] = secret
             else:
                 # So that saving a page that was open for long doesn't undo changes made elsewhere.
                 field.show_hidden_initial = True
@@ -53,6 +58,37 @@ class SettingsForm(forms.Form):
                 self.cleaned_data[key] = secret.clean(self.fields[key])
             except ValidationError as error:
                 self.add_error(key, error)
+        self._refuse_conflicts()
+
+    def _refuse_conflicts(self) -> None:
+        """Once. The form comes back with the twins of today, so that a second Save goes through."""
+        stale = {s.key: s for s in self.settings if is_stale(self.data, s.key, self._twin(s))}
+        for setting in self.changed:
+            key = setting.key
+            if key in self.errors:
+                stale.pop(key, None)
+            elif self.cleaned_data[key] == setting.get():
+                continue
+            elif key in self.secrets:
+                # A key was typed for the address that the page showed.
+                if any(each.section == setting.section for each in stale.values()):
+                    self.add_error(key, SERVICE_CHANGED)
+            elif key in stale:
+                self.add_error(key, conflict("This", setting.display()))
+        for key, setting in stale.items():
+            cast(dict[str, Any], self.data)[f"initial-{key}"] = self._twin(setting)
+
+    def _twin(self, setting: Setting[Any]) -> object:
+        secret = self.secrets.get(setting.key)
+        return secret.version if secret else setting.field.prepare_value(self.initial[setting.key])
+
+    def shown(self, setting: Setting[Any]) -> forms.BoundField:
+        """A field that was left alone shows what is stored now."""
+        return (self if setting in self.changed or not self.is_bound else self._fresh)[setting.key]
+
+    @cached_property
+    def _fresh(self) -> "SettingsForm":
+        return SettingsForm(self.settings)
 
     def sections(self) -> dict[str | None, list[tuple[forms.BoundField, SecretInput | None]]]:
         """The first field that needs a look gets the focus, which scrolls it into view."""
@@ -60,9 +96,10 @@ class SettingsForm(forms.Form):
             self.fields[first].widget.attrs["autofocus"] = True
         grouped: dict[str | None, list[tuple[forms.BoundField, SecretInput | None]]] = {}
         for setting in self.settings:
+            shown = self.shown(setting)
             if secret := self.secrets.get(setting.key):
-                self.fields[setting.key].widget.attrs["placeholder"] = secret.placeholder
-            grouped.setdefault(setting.section, []).append((self[setting.key], secret))
+                shown.field.widget.attrs["placeholder"] = secret.placeholder
+            grouped.setdefault(setting.section, []).append((shown, secret))
         return grouped
 
     @transaction.atomic

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
+from common.pages.stale_fields import conflict, is_stale
 from dictation import runtime
 from dictation.desktop import toggle_shortcut
 from dictation.desktop.combination import title
@@ -70,7 +71,11 @@ def _save(posted: QueryDict) -> dict[str, Any]:
     if not (setting := next((each for each in SETTINGS if each.key in posted), None)):
         return {}
     try:
-        setting.set(setting.field.clean(posted[setting.key]))
+        value, stored = setting.field.clean(posted[setting.key]), setting.get()
+        shown = title(stored) if setting in (HOTKEY, SECOND_HOTKEY) else stored
+        if value != stored and is_stale(posted, setting.key, shown):
+            raise conflict("It", shown)
+        setting.set(value)
     except ValidationError as error:
         return {"changed": setting.key, "error": f"Not changed. {' '.join(error.messages)}"}
     return {"changed": setting.key}

@@ -1,5 +1,7 @@
 // Sets a hotkey by pressing it. The server pauses the hotkeys meanwhile, and judges the choice.
 
+import { request } from "./server.js";
+
 const section = document.querySelector("#hotkeys");
 // Shorter than the server's pause.
 const WAIT_MS = 20_000;
@@ -7,7 +9,6 @@ const MODIFIERS = { Control: "ctrl", Alt: "alt", Shift: "shift", Meta: "super" }
 const NAMES = { AltGraph: "alt_gr", ScrollLock: "scroll_lock", Cancel: "pause", " ": "space" };
 const BUTTONS = ["left", "middle", "right", "back", "forward"];
 const MAC = navigator.platform.startsWith("Mac");
-const NO_ANSWER = "Hexsite did not answer. Reload the page and try again.";
 let capturing = false;
 
 function nameOf({ key, code, keyCode, location, shiftKey }) {
@@ -57,24 +58,22 @@ function pressed(signal, show) {
 }
 
 async function capture(button) {
-  const input = button.form.querySelector("input");
+  const input = button.form.querySelector("input:not([type=hidden])");
   const status = button.form.querySelector("[role=status]");
   const [label, before, listening] = [button.textContent, input.value, new AbortController()];
   const say = (text, className = "") => Object.assign(status, { textContent: text, className });
-  const headers = JSON.parse(document.body.getAttribute("hx-headers"));
-  const paused = await fetch(section.dataset.pause, { method: "POST", headers }).catch(() => null);
-  if (paused?.status !== 204) return say(NO_ANSWER, "problem");
+  if (!(await request(section.dataset.pause, { method: "POST" }).catch(() => null))) return;
   button.textContent = "Cancel";
   say("Press the keys or the mouse button, and let go. Esc cancels.", "notice");
   const hotkey = await pressed(listening.signal, (names) => (input.value = names));
   listening.abort();
   // This resumes the hotkeys, with or without a new one.
-  const values = hotkey ? { [input.name]: hotkey } : {};
+  input.value = hotkey || before;
+  const values = hotkey ? Object.fromEntries(new FormData(button.form)) : {};
   await htmx.ajax("POST", section.dataset.url, { source: section, values }).catch(() => null);
-  // An answer replaces the row.
-  if (!button.isConnected) return;
-  [button.textContent, input.value] = [label, before];
-  say(NO_ANSWER, "problem");
+  // An answer has replaced the row, if one came.
+  button.textContent = label;
+  say("");
 }
 
 section.addEventListener("click", ({ target }) => {
