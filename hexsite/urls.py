@@ -17,6 +17,7 @@ urlpatterns = [
     path("dashboard/sign-in/", signin.sign_in, name="sign-in"),
     path("dashboard/sign-in/<secret>", signin.follow_link),
     path("dashboard/sign-out/", signin.sign_out, name="sign-out"),
+    path("dashboard/session/", signin.session),
     path("dashboard/updates/", updates.events, name="updates"),
     path("dashboard/meetings/", include("meetings.pages.urls")),
     path("dashboard/", include("streams.pages.urls")),

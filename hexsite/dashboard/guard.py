@@ -24,7 +24,7 @@ PREFIXES = ("/dashboard/", "/admin/", "/static/")
 SOCKETS = ("/dashboard/microphone/", "/dashboard/level/")
 FORM = Body(256 * 1024, "request-too-large")
 OWNER_FORM = Body(settings.DATA_UPLOAD_MAX_MEMORY_SIZE, "request-too-large", seconds=60)
-SIGNED_OUT = "You are signed out. Reload the page."
+SIGNED_OUT = "You are signed out."
 
 
 class DashboardGuard:

@@ -9,8 +9,8 @@ from django.template.loader import render_to_string
 from django.urls import get_script_prefix, reverse
 from django.utils.decorators import async_only_middleware
 from django.utils.deprecation import MiddlewareMixin
-from django_htmx.http import HttpResponseClientRedirect
 
+from common.http.errors import ApiError
 from hexsite import trouble
 from hexsite.dashboard import signin, stale
 
@@ -37,11 +37,11 @@ def strict_headers(get_response: Handler) -> Handler:
 
 class OwnerOnly(LoginRequiredMiddleware):
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
-        if request.htmx:
-            return HttpResponseClientRedirect(reverse("sign-in"))
         if request.headers.get("Accept") == "text/event-stream":
-            # This tells an EventSource to stop, and its page then reloads.
+            # This tells an EventSource to stop.
             return HttpResponse(status=204)
+        if stale.is_from_a_script(request):
+            return ApiError(401, "unauthorized", "You are signed out.").response()
         typed = request.method == "POST" and request.path != reverse("sign-out")
         if typed and stale.is_from_our_page(request):
             return stale.offer_to_resend(request)

@@ -7,6 +7,7 @@ from django.contrib import auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
@@ -65,6 +66,13 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         return form(request, "That is not the password.", 403)
     _attempts.succeeded()
     return _admit(request)
+
+
+@login_not_required
+@require_GET
+def session(request: HttpRequest) -> HttpResponse:
+    """What an open page asks when a request has failed, and until it can go on."""
+    return json_reply({"signedIn": request.user.is_authenticated, "csrf": get_token(request)})
 
 
 @require_POST

@@ -1,11 +1,10 @@
 """Forms from a page that was opened before the browser last signed in or out."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRefresh
 
+from common.http.errors import ApiError
 from hexsite.dashboard import signin
 
 NOT_DONE = "The page was out of date, so nothing was done. Try again."
@@ -18,10 +17,14 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         return redirect("home") if signed_in else signin.form(request, NOT_DONE, 403)
     if request.path == reverse("sign-out") and not signed_in:
         return redirect("sign-in")
-    if "HX-Request" in request.headers and is_from_our_page(request):
-        messages.warning(request, NOT_DONE)
-        return HttpResponseClientRefresh()
+    if is_from_a_script(request):
+        return ApiError(403, "forbidden", "The page was out of date. Try again.").response()
     return offer_to_resend(request)
+
+
+def is_from_a_script(request: HttpRequest) -> bool:
+    """Its page stays as it is, with what was typed, and must not take a page for its answer."""
+    return "HX-Request" in request.headers or request.headers.get("Sec-Fetch-Dest") == "empty"
 
 
 def is_from_our_page(request: HttpRequest) -> bool:

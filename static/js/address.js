@@ -11,9 +11,13 @@
   if (root) {
     // Anyone can send the browser to a made-up path, but the cookie goes only to the true one.
     if (signedIn) localStorage.setItem("root", root);
+    else sessionStorage.removeItem("drafts");
+    page.dataset.arrival = sessionStorage.getItem("arrival") ?? "";
+    sessionStorage.removeItem("arrival");
     history.replaceState(null, "", location.origin + address);
   } else if (entrance && localStorage.getItem("root")) {
     page.hidden = true;
+    // The next page can't tell for itself whether this was a reload, or Back.
     sessionStorage.setItem("arrival", performance.getEntriesByType("navigation")[0]?.type);
     location.replace(localStorage.getItem("root") + address);
   }

@@ -1,12 +1,24 @@
 // data-copy and data-reveal name an element; data-confirm asks before a form is sent.
 // data-max-bytes holds back a text that the server would refuse, so that it stays in its field.
 
-async function contentOf(element) {
-  return element.dataset.url ? (await fetch(element.dataset.url)).text() : element.textContent;
+import { showFailure } from "./banner.js";
+import { request } from "./server.js";
+
+// Null if its request failed.
+async function contentOf({ dataset: { url }, textContent }) {
+  return url ? request(url).then((response) => response.text(), () => null) : textContent;
 }
 
 async function copy(button) {
-  await navigator.clipboard.writeText(await contentOf(document.querySelector(button.dataset.copy)));
+  const text = contentOf(document.querySelector(button.dataset.copy));
+  const blob = text.then((words) => (words === null ? Promise.reject() : new Blob([words], { type: "text/plain" })));
+  try {
+    // Safari allows a write only during the click, so the clipboard is given a promise.
+    await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+  } catch {
+    if ((await text) !== null) showFailure("The browser refused to copy.");
+    return;
+  }
   button.dataset.label ??= button.textContent;
   button.textContent = "Copied";
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
@@ -16,7 +28,9 @@ async function reveal(button) {
   const element = document.querySelector(button.dataset.reveal);
   const hiding = button.textContent === "Hide";
   element.dataset.masked ??= element.textContent;
-  element.textContent = hiding ? element.dataset.masked : await contentOf(element);
+  const text = hiding ? element.dataset.masked : await contentOf(element);
+  if (text === null) return;
+  element.textContent = text;
   button.textContent = hiding ? "Reveal" : "Hide";
 }
 

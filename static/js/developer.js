@@ -1,11 +1,12 @@
 // Keeps the Developer page from showing what is not, or no longer, so.
 
+import { request } from "./server.js";
+
 const element = (id) => document.getElementById(id);
 const [typing, token, steps] = ["typing", "owner-token", "steps"].map(element);
 
-async function current(source) {
-  const response = await fetch(source.dataset.url, { redirect: "manual" }).catch(() => null);
-  return response?.ok ? response.text() : null;
+function current(source) {
+  return request(source.dataset.url, { background: true }).then((response) => response.text(), () => null);
 }
 
 // Counts saves and looks, so that a late answer never overwrites a newer state.

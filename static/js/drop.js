@@ -2,6 +2,7 @@
 
 import { refresh, removeRow } from "./file_list.js";
 import { onFiles, upload } from "./files.js";
+import { request } from "./server.js";
 
 const element = (id) => document.getElementById(id);
 const [input, track, problem] = ["file", "file-track", "file-problem"].map(element);
@@ -17,10 +18,6 @@ addEventListener("beforeunload", (event) => unsent.size && event.preventDefault(
 function badOption() {
   if (!track.checkValidity()) return "The audio track must be a number, from 1.";
   if (count && !count.checkValidity()) return `The number of speakers must be from 1 to ${count.max}.`;
-}
-
-function cancelOnServer({ cancel }) {
-  return fetch(cancel, { method: "POST", headers: { "X-CSRFToken": input.dataset.csrf } });
 }
 
 function enqueue(file, query) {
@@ -47,7 +44,7 @@ function enqueue(file, query) {
       unsent.delete(row);
       if (!signal.aborted) await refresh();
       // Cancel may also have been pressed while the list was fetched.
-      if (signal.aborted) await cancelOnServer(stored);
+      if (signal.aborted) await request(stored.cancel, { method: "POST" });
       removeRow(row);
     } catch (error) {
       unsent.delete(row);

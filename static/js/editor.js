@@ -1,5 +1,6 @@
 // Edits a line or the title in place. The form comes from the server, and an empty answer closes it.
 
+import { showFailure } from "./banner.js";
 import { refresh } from "./transcript.js";
 
 const holderOf = (element) => element.closest("#lines > li, #title");
@@ -63,8 +64,9 @@ document.addEventListener("htmx:beforeRequest", ({ target }) => {
 document.addEventListener("htmx:beforeSwap", async ({ detail }) => {
   const holder = detail.target.closest("[data-editing]");
   if (!holder || detail.isError) return;
-  // Anything else, such as the sign-in page, must not take the place of what was typed.
+  // Anything else must not take the place of what was typed.
   detail.shouldSwap = detail.serverResponse.includes('class="editor"');
+  if (detail.serverResponse && !detail.shouldSwap) showFailure("That did not go through. Try again.");
   if (detail.serverResponse) return;
   await refresh();
   close(holder);
@@ -77,7 +79,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 document.addEventListener("htmx:afterRequest", ({ detail: { elt: form, successful, xhr } }) => {
   if (!form.matches(".editor") || !form.elements.text.readOnly || (successful && !xhr.response)) return;
   form.elements.text.readOnly = false;
-  form.querySelector(".unsent").hidden = false;
 });
 
 addEventListener("beforeunload", (event) => {

@@ -1,6 +1,8 @@
 // Keeps the server's queue of files up to date. Only the parts that changed are replaced,
 // so that one file's progress takes no click, focus or selection from another.
 
+import { request } from "./server.js";
+
 const list = document.getElementById("files");
 // What the server sent, since a part's own markup changes while it is used.
 const sources = new WeakMap();
@@ -52,9 +54,7 @@ function show(html) {
 
 export async function refresh() {
   const number = ++asked;
-  // The page's own banner tells of a server that is gone, or a session that has ended.
-  const response = await fetch(list.dataset.url, { redirect: "error" }).catch(() => null);
-  const html = response?.ok ? await response.text() : null;
+  const html = await request(list.dataset.url, { background: true }).then((response) => response.text(), () => null);
   if (html === null || number < shown) return;
   shown = number;
   show(html);

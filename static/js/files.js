@@ -1,5 +1,7 @@
 // Choosing, dropping and uploading files.
 
+import { csrfHeaders } from "./server.js";
+
 const MAX_BYTES = 2 * 1024 ** 3;
 const STOPPED = "The upload stopped. Check that Hexsite is running and that this is a file, not a folder.";
 
@@ -34,7 +36,7 @@ export function upload(input, file, { query, signal, onProgress }) {
     const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
     request.open("POST", `${input.dataset.url}?${new URLSearchParams({ ...query, name: file.name })}`);
     request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.setRequestHeader("X-CSRFToken", input.dataset.csrf);
+    for (const header of Object.entries(csrfHeaders())) request.setRequestHeader(...header);
     request.upload.onprogress = ({ loaded, total }) => onProgress(Math.floor((100 * loaded) / (total || 1)));
     request.onloadend = () => {
       if (request.status === 202) return resolve(request.response);

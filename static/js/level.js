@@ -23,6 +23,7 @@ function start() {
     meter.value = level;
     if (level > -100) note.textContent = "Sound is coming in.";
   };
+  socket.onclose = ({ target }) => target === socket && stop("The connection to Hexsite was lost.");
   note.textContent = "Say something. If the bar stays still, the microphone is muted.";
   button.textContent = "Stop";
 }

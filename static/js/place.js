@@ -19,10 +19,10 @@ addEventListener("submit", ({ target, defaultPrevented }) => {
 addEventListener("pagehide", () => sessionStorage.setItem(here(), scrollY));
 
 const place = JSON.parse(take("place"));
-const [arrival, scrolled] = [take("arrival"), take(here())];
+const scrolled = take(here());
 const field = document.querySelector("[aria-invalid=true]") ?? document.querySelector("[autofocus]");
 
-if (["reload", "back_forward"].includes(arrival)) {
+if (["reload", "back_forward"].includes(document.documentElement.dataset.arrival)) {
   if (scrolled) addEventListener("load", () => scrollTo(0, scrolled));
 } else if (place && field) {
   field.focus({ preventScroll: true });

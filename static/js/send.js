@@ -1,5 +1,7 @@
 // Copies, exports and prints a meeting.
 
+import { request } from "./server.js";
+
 const STATUS_MS = 4000;
 const byId = (id) => document.getElementById(id);
 let statusTimer;
@@ -12,14 +14,8 @@ function tell(message) {
 
 const query = () => (byId("send-own-notes").checked ? "?own_notes=1" : "");
 
-async function fetchText(url) {
-  const reply = await fetch(url + query(), { redirect: "error" });
-  if (!reply.ok) throw new Error(reply.statusText);
-  return reply.text();
-}
-
 async function copy({ copyFrom, done, empty }) {
-  const text = fetchText(copyFrom);
+  const text = request(copyFrom + query()).then((response) => response.text());
   const blob = text.then((words) => (words ? new Blob([words], { type: "text/plain" }) : Promise.reject()));
   try {
     // Safari allows a write only during the click, so the clipboard is given a promise.
@@ -28,7 +24,7 @@ async function copy({ copyFrom, done, empty }) {
   } catch {
     const failed = await blob.then(() => null, (error) => error ?? empty);
     if (failed === empty) tell(empty);
-    else if (failed) tell("Nothing was copied. Load the page again, and try once more.");
+    else if (failed) tell("Nothing was copied.");
     else tell("The browser refused to copy. Export plain text instead.");
   }
 }

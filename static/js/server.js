@@ -1,16 +1,109 @@
-// Sends the page's requests below the secret path: see address.js.
+// The page's way to the server. Every request goes below the secret path (see address.js), and
+// every failure is told in the banner, whether htmx, a script, a form or a link made the request.
+
+import { forgetFailure, showFailure, showState } from "./banner.js";
 
 const { root } = document.documentElement.dataset;
+const PATIENCE_MS = 10_000;
+const RECHECK_MS = 3000;
+const REASONS = {
+  403: "The page was out of date. Try again.",
+  404: "What it was for no longer exists. Reload the page.",
+};
+
+// "online", "offline" or "signed-out". A change is announced by the event "server-state".
+export let state = "online";
+let recheck;
 
 export function rooted(address) {
   const { pathname, search } = new URL(address, location.href);
   return (pathname.startsWith(`${root}/`) ? "" : root) + pathname + search;
 }
 
-export function openSocket(path) {
-  return new WebSocket(`ws://${location.host}${rooted(path)}`);
+export const openSocket = (path) => new WebSocket(`ws://${location.host}${rooted(path)}`);
+export const csrfHeaders = () => JSON.parse(document.body.getAttribute("hx-headers"));
+
+export function setState(next) {
+  clearTimeout(recheck);
+  if (next !== "online") recheck = setTimeout(check, RECHECK_MS);
+  // A server that goes away signs nobody in.
+  if (next === state || (state === "signed-out" && next === "offline")) return;
+  state = next;
+  showState(state);
+  dispatchEvent(new Event("server-state"));
+}
+
+export async function check() {
+  const session = await fetch(rooted("/dashboard/session/"), { signal: AbortSignal.timeout(PATIENCE_MS) })
+    .then((response) => response.json())
+    .catch(() => null);
+  if (!session?.csrf) return setState("offline");
+  // Signing in again makes a new token.
+  document.body.setAttribute("hx-headers", JSON.stringify({ "X-CSRFToken": session.csrf }));
+  for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = session.csrf;
+  setState(session.signedIn ? "online" : "signed-out");
+}
+
+function reasonIn(answer) {
+  try {
+    return JSON.parse(answer).message;
+  } catch {
+    return new DOMParser().parseFromString(answer, "text/html").querySelector("#reason")?.textContent;
+  }
+}
+
+// The status is 0 if there was no answer. A request in the background is one that nobody asked for.
+function report(status, answer, background) {
+  const explainedByState = status === 0 || status === 401;
+  if (explainedByState || status === 403) check();
+  if (status && status < 400) {
+    if (!background) forgetFailure();
+  } else if (explainedByState) {
+    if (!background) showFailure("That did not go through.");
+  } else if (!background || status >= 500) {
+    const reason = reasonIn(answer) ?? REASONS[status] ?? `Hexsite answered ${status}.`;
+    showFailure(`${background ? "This page could not be updated." : "That did not go through."} ${reason}`);
+  }
+}
+
+// Like fetch, but it also rejects on an error's status. The failure has been told by then.
+export async function request(address, { background = false, headers, ...options } = {}) {
+  const slow = setTimeout(check, PATIENCE_MS);
+  const response = await fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...headers } }).catch(() => null);
+  clearTimeout(slow);
+  report(response?.status ?? 0, response?.ok ? "" : await response?.text(), background);
+  if (!response?.ok) throw new Error("The request failed.");
+  return response;
 }
 
 document.addEventListener("htmx:configRequest", ({ detail }) => (detail.path = rooted(detail.path)));
 
-addEventListener("submit", ({ target }) => target.setAttribute("action", rooted(target.getAttribute("action") ?? "")), true);
+// On the request itself, since its element may have left the page when the answer comes.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
+  const background = requestConfig.verb === "get" && /load|-changed/.test(elt.getAttribute("hx-trigger"));
+  const slow = setTimeout(check, PATIENCE_MS);
+  for (const ending of ["load", "error"]) xhr.addEventListener(ending, () => report(xhr.status, xhr.response, background));
+  xhr.addEventListener("loadend", () => clearTimeout(slow));
+});
+
+// The browser would replace the page, and all that was typed in it, with an error of its own.
+async function holdBack(event, repeat) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  await check();
+  if (state === "online") repeat();
+  else showFailure("That did not go through.");
+}
+
+addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (form.hasAttribute("hx-post")) return;
+  form.setAttribute("action", rooted(form.getAttribute("action") ?? ""));
+  if (state !== "online") holdBack(event, () => form.requestSubmit(submitter));
+}, true);
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([href^='#'], [target])");
+  if (link?.origin !== location.origin) return;
+  if (state === "offline" || (state === "signed-out" && link.hasAttribute("download"))) holdBack(event, () => link.click());
+}, true);

@@ -1,7 +1,7 @@
 // Keeps a meeting's page up to date. The page tells the server which parts and lines it has, and gets
 // only those that differ. What is selected or being edited waits until the reader lets go of it.
 
-import { rooted } from "./server.js";
+import { request } from "./server.js";
 
 const page = document.querySelector("#meeting");
 const list = document.querySelector("#lines");
@@ -25,9 +25,8 @@ function mustWait(inUse) {
   return inUse;
 }
 
-async function request(url, options = {}) {
-  const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "HX-Request": "true" };
-  const response = await fetch(rooted(url), { ...options, headers });
+async function load(url, options = {}) {
+  const response = await request(url, { ...options, background: true, headers: { "HX-Request": "true" } });
   if (response.headers.has("HX-Redirect")) location.assign(response.headers.get("HX-Redirect"));
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
@@ -69,7 +68,7 @@ async function showState(state) {
   const isFree = (part) => !mustWait(isSelected(part) || isTypedIn(part));
   page.dataset.state = state;
   if (!stale.some(isFree)) return;
-  const freshPage = await request(location.pathname);
+  const freshPage = await load(location.pathname);
   for (const part of stale.filter(isFree)) {
     const fresh = freshPage.getElementById(part.id);
     if (!fresh) continue;
@@ -85,7 +84,7 @@ async function update() {
     digests: [...page.querySelectorAll("[data-digest]")].map((each) => each.dataset.digest).join(" "),
     lines: [...list.children].map((line) => line.id).join(" "),
   });
-  const changes = (await request("updates/", { method: "POST", body })).querySelector("[data-version]");
+  const changes = (await load("updates/", { method: "POST", body })).querySelector("[data-version]");
   if (!changes) return;
   postponed = false;
   page.dispatchEvent(new Event("before-update"));

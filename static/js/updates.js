@@ -1,22 +1,27 @@
 // Turns the server's news into events such as "model-changed", which htmx listens for.
 // Browsers allow six connections to a host, so one tab listens and tells the others.
 
-import { rooted } from "./server.js";
+import { check, rooted, setState, state } from "./server.js";
 
+const TOPICS = ["database", "engine", "model", "visits", "microphone", "network"];
+// A server that is well says something every 20 s.
+const SILENCE_MS = 25_000;
+const RETRY_MS = 1000;
 const tabs = new BroadcastChannel("hexsite-updates");
 
-function apply({ topics = [], online }) {
-  document.querySelector("#offline").hidden = online;
+function announce(topics) {
   for (const topic of topics) document.body.dispatchEvent(new Event(`${topic}-changed`));
+}
+
+function apply({ topics, lost }) {
+  if (lost) setState("offline");
+  else if (topics && state === "online") announce(topics);
+  else check();
 }
 
 function share(news) {
   apply(news);
   tabs.postMessage(news);
-}
-
-function everyTopic() {
-  return ["database", "engine", "model", "visits", "microphone", "network"];
 }
 
 let leaving = false;
@@ -25,21 +30,41 @@ addEventListener("beforeunload", () => {
   setTimeout(() => (leaving = false), 1000);
 });
 
-tabs.onmessage = ({ data }) => apply(data);
+// Resolves once the browser has given up, as it does when it is signed out.
+function listen() {
+  return new Promise((resolve) => {
+    const source = new EventSource(rooted("/dashboard/updates/"));
+    let silence;
+    const end = () => {
+      clearTimeout(silence);
+      source.close();
+      if (!leaving) share({});
+      resolve();
+    };
+    const heard = (topics) => {
+      clearTimeout(silence);
+      silence = setTimeout(end, SILENCE_MS);
+      share({ topics });
+    };
+    // Whatever changed while nobody listened is fetched on connecting.
+    source.addEventListener("stream-open", () => heard(TOPICS));
+    source.addEventListener("changed", ({ data }) => heard(JSON.parse(data)));
+    source.addEventListener("keep-alive", () => heard([]));
+    source.onerror = () => {
+      if (source.readyState === EventSource.CLOSED) end();
+      else if (!leaving) share({ lost: true });
+    };
+  });
+}
 
-navigator.locks.request("hexsite-updates", () => {
-  const source = new EventSource(rooted("/dashboard/updates/"));
-  // Whatever changed while nobody listened is fetched on connecting.
-  source.addEventListener("stream-open", () => share({ topics: everyTopic(), online: true }));
-  source.addEventListener("changed", ({ data }) => share({ topics: JSON.parse(data), online: true }));
-  source.onerror = () => {
-    if (leaving) return;
-    // A browser gives up only when it is answered with something else: the sign-in page.
-    if (source.readyState === EventSource.CLOSED) location.reload();
-    else share({ online: false });
-  };
-  return new Promise(() => {});
-});
+async function keepListening() {
+  if (state !== "signed-out") await navigator.locks.request("hexsite-updates", listen);
+  setTimeout(keepListening, RETRY_MS);
+}
+
+tabs.onmessage = ({ data }) => apply(data);
+addEventListener("server-state", () => state === "online" && announce(TOPICS));
+keepListening();
 
 // Replacing a part with the same content would swallow a click or a selection in it.
 const lastContent = new WeakMap();

@@ -10,6 +10,7 @@ from tests.support.programs import need
 from tests.support.speech import encode, join, say, silence
 
 expect.set_options(timeout=PATIENCE * 1000)
+FAILED_REQUEST = "Failed to load resource", "htmx:", "Response Status Error Code"
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +55,10 @@ def open_dashboard(chromium):
             page.wait_for_load_state()
         return page
 
+    expected = []
+    # Chromium and htmx log each request that fails.
+    open_dashboard.expect_failures = lambda: expected.extend(FAILED_REQUEST)
     yield open_dashboard
-    seen = list(complaints)
+    seen = [each for each in complaints if not str(each).startswith(tuple(expected))]
     context.close()
     assert seen == []

@@ -70,11 +70,11 @@ def test_another_sites_form_is_not_offered(tab, origin):
     assert "name" not in kept(reply)
 
 
-def test_a_stale_button_reloads_its_page_and_says_why(tab):
+def test_a_stale_button_leaves_its_page_and_says_why(tab):
     tab.force_login(owner.user())
     reply = post(tab, "/dashboard/developer/typing/", STALE, **{"HX-Request": "true"})
-    assert reply["HX-Refresh"] == "true"
-    assert "nothing was done" in tab.get(ADD).text
+    assert reply.status_code == 403
+    assert "out of date" in reply.json()["message"]
 
 
 def test_signing_out_twice_leads_to_the_sign_in_page(tab):
