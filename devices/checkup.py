@@ -14,7 +14,8 @@ from streams.audio import pcm
 from streams.engine.models import proof
 from streams.engine.vocabulary import Vocabulary
 
-PARTIAL_SECONDS = 9
+PARTIAL_SECONDS = 30
+QUIET_SECONDS = 0.25
 RESTART = "Restart Hexsite, and read what it prints."
 SMALLER = "Try a smaller model on the Models page."
 REBUILD = "Remove the model and download it again, or choose another on the Models page."
@@ -86,10 +87,16 @@ class Checkup:
         if not self._expects_partials:
             return "Not needed: this model gives no partials on this computer."
         deadline = time.monotonic() + PARTIAL_SECONDS
+        quiet_due = time.monotonic() + QUIET_SECONDS
         while not self._partials:
             if time.monotonic() > deadline:
                 raise HexError("", f"None came within {PARTIAL_SECONDS} s.")
             self._client.poll(0.01)
+            if time.monotonic() >= quiet_due:
+                # A busy model skips running text. As from a microphone, quiet follows the
+                # sentence, which ends it, and its text then gets a turn like anyone's.
+                self._client.send(bytes(2 * pcm.from_seconds(QUIET_SECONDS)))
+                quiet_due += QUIET_SECONDS
         return f"“{self._partials[-1]}”"
 
     def _get_final(self) -> str:

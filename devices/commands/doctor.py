@@ -13,10 +13,13 @@ ANSWER_SECONDS = 20
 @click.command()
 def doctor() -> None:
     """Test the running app from outside, and say how to mend what fails."""
-    from devices.checkup import Checkup
+    from devices.checkup import RESTART, Checkup
 
     server = replace(control.require_server(), timeout=ANSWER_SECONDS)
-    status = server.call("status")
+    try:
+        status = server.call("status")
+    except control.ConnectionLost:
+        raise click.ClickException(f"Hexsite is running, but does not answer. {RESTART}") from None
     partials, remedy = status["partials"], status["remedy"]
     checkup = Checkup(server.port, OwnerToken.current(), partials, Term.vocabulary(), remedy)
     healthy = True

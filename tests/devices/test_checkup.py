@@ -3,6 +3,7 @@
 import re
 
 from devices.checkup import Checkup
+from streams.engine.models import proof
 
 
 def test_a_healthy_whisper_passes_in_german_and_with_a_replacement(whisper):
@@ -22,3 +23,14 @@ def test_a_broken_model_fails_in_german_too(server):
     *earlier, last = Checkup(server.port, server.token, partials=False).run()
     assert {step.passed for step in earlier} == {True}
     assert (last.title, last.passed) == ("The text matches", False)
+
+
+def test_a_model_with_no_time_for_running_text_passes(scripted):
+    too_slow = {
+        "tests.support.scripted_recognizer.Scripted.incremental": False,
+        "streams.engine.engine.PARTIALS_WITHIN_SECONDS": -1,
+    }
+    server = scripted(too_slow).start()
+    server.script(text=proof.SENTENCE)
+    assert not server.control("status").json["partials"]
+    assert all(step.passed for step in Checkup(server.port, server.token, partials=True).run())
