@@ -78,10 +78,8 @@ class Items:
             described = dialects.in_openai(as_error(result))[1]
             return [event(f"{TRANSCRIPTION}.failed", **about, error=described)]
         usage = {"type": "duration", "seconds": seconds}
-        completed = event(
-            f"{TRANSCRIPTION}.completed", **about, transcript=result.text, usage=usage
-        )
-        completed |= hints.heard(result.language)
+        heard = {"transcript": result.text, **hints.heard(result.language)}
+        completed = event(f"{TRANSCRIPTION}.completed", **about, **heard, usage=usage)
         item = _item(item_id, result.text)
         done = event("conversation.item.done", item=item, previous_item_id=previous)
         return [completed] if self.beta else [completed, done]
