@@ -20,10 +20,9 @@ def start_module(module: str, *arguments: str | Path, **options: Any) -> "subpro
         [sys.executable, "-m", module, *arguments],
         # Beside our packages, so that no folder of the user's can stand in for them.
         cwd=Path(__file__).parent.parent,
-        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
-        **{"stderr": subprocess.DEVNULL, **options},
+        **{"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL, **options},
     )
 
 

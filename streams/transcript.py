@@ -8,8 +8,8 @@ from typing import IO
 
 from common.http.errors import ApiError
 from common.http.replies import Json
-from streams.audio.isolated import DecodersBusy
 from streams.audio.pcm import InvalidAudio
+from streams.audio.spares import NoDecoder
 from streams.engine.clips import Position, Speakers, diarize_file, transcribe_file
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, QUITTING, Cancelled, Failed, Final, Segment
@@ -89,8 +89,8 @@ def as_api_errors() -> Iterator[None]:
         raise _error(QUITTING) from None
     except InvalidAudio as error:
         raise ApiError(400, "invalid-audio", str(error)) from None
-    except DecodersBusy as error:
-        raise ApiError(429, "rate_limited", str(error)) from None
+    except NoDecoder as error:
+        raise ApiError(503, "engine-unavailable", f"{error.strerror}.") from None
     except ModelError as error:
         raise ApiError(503, "engine-unavailable", str(error)) from None
 

@@ -35,7 +35,7 @@ class Connection(TLSMemoryBIOProtocol):
     def makeConnection(self, transport: Any) -> None:
         # A reply would wait for the end of the handshake to be acknowledged.
         transport.setTcpNoDelay(True)
-        super().makeConnection(transport)
+        super().makeConnection(transport)  # type: ignore[no-untyped-call]
 
 
 class PlainOrTls(Channel):
@@ -48,7 +48,7 @@ class PlainOrTls(Channel):
             self._begun = True
             super().dataReceived(data)
             return
-        self.setTimeout(None)
+        self.setTimeout(None)  # type: ignore[no-untyped-call]
         self.transport.unregisterProducer()
         self.transport.protocol = self.factory.tls.buildProtocol(self.transport.getPeer())
         self.transport.protocol.makeConnection(self.transport)
@@ -68,7 +68,8 @@ class Listener(Factory):
             # while it writes on another can lose the connection.
             lowerMaximumSecurityTo=ssl.TLSVersion.TLSv1_2,
         )
-        self.tls = TLSMemoryBIOFactory(options, False, Factory(server))
+        requests: Any = Factory(server)
+        self.tls = TLSMemoryBIOFactory(options, False, requests)
         self.tls.protocol = Connection
 
 

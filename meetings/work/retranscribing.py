@@ -1,5 +1,6 @@
 """Transcribes stored audio again. Only progress is stored until the end, so a crash starts over."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import aclosing, suppress
 
@@ -78,7 +79,7 @@ class _Reading:
 
     async def _read(self, engine: Engine, slot: Slot) -> list[Entry]:
         meeting, entries = self._meeting, []
-        sources = await sync_to_async(replay.sources)(meeting.folder)
+        sources = await asyncio.to_thread(replay.sources, meeting.folder)
         for number, source in enumerate(sources):
             pieces, language = self._pieces(source), self._job.language
             events = feed(engine, pieces, Priority.BACKGROUND, LABEL, slot=slot, language=language)

@@ -1,101 +1,122 @@
-"""Reads any audio or video file that FFmpeg knows, a piece at a time."""
+"""Reads any audio or video file that FFmpeg knows, a piece at a time.
 
-import shutil
-import tempfile
+A child process does the decoding, so that no file can crash, hang or exhaust this one.
+"""
+
+import io
+import json
+import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from typing import IO
 
-import av
 import numpy as np
-from av.container import InputContainer
+import psutil
 
-from streams.audio import parts, tracks
-from streams.audio.decoding import LOWEST_RATE, PIECE_SAMPLES, Faults, TrackReader
+from streams.audio import messages
+from streams.audio.messages import BLOCK_BYTES, Kind
 from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
+from streams.audio.spares import spares
 
-__all__ = ["LONGEST_HOURS", "LOWEST_RATE", "PIECE_SAMPLES", "AudioFile", "read_all"]
+# The file's own size is added, since the index of a long video is large.
+MAX_BYTES = 512 * 1024 * 1024
+# How far decoding may fall behind the audio's own speed. Only time spent waiting for it counts.
+MAX_SECONDS = 300
+QUITTING_SECONDS = 3
+LOOK_SECONDS = 0.1
 
-# Silence compresses so well that a small file can hold days.
-LONGEST_HOURS = 12
+
+@dataclass(frozen=True)
+class Header:
+    duration_ms: int | None
+    channels: int
 
 
 class AudioFile:
-    """`track` counts audio tracks from 1. Without it, all that can be mixed are read."""
+    """Its child starts at the first use, and works no faster than it is read.
 
-    def __init__(self, source: IO[bytes], track: int | None = None) -> None:
-        self._faults, self._track_warnings = Faults(), list[str]()
-        with ExitStack() as resources:
-            if not source.seekable():
-                pipe, source = source, resources.enter_context(tempfile.TemporaryFile())
-                shutil.copyfileobj(pipe, source)
-            self._parts = parts.split(source)
-            with _open(self._parts[0]) as container:
-                self._tracks = tracks.candidates(container, track)
-                self._microseconds = container.duration or 0
-                _check_length(container, self._tracks[0].index)
-            self._resources = resources.pop_all()
+    `track` counts audio tracks from 1. Without it, all that can be mixed are read. `channel`
+    counts from 0, and reads that one of an Ogg file that Hexsite wrote, or else its last.
+    """
+
+    warnings: tuple[str, ...] = ()
+    """What was left out or is doubtful. Complete once the last piece has been read."""
+
+    def __init__(
+        self, source: IO[bytes], track: int | None = None, *, channel: int | None = None
+    ) -> None:
+        self._source, self._job = source, {"track": track, "channel": channel}
+        self._header: Header | None = None
+        self._closed, self._awaited = threading.Event(), False
+        self._seconds_left: float = MAX_SECONDS
+        self._fault = "This file is damaged, or takes too much memory to decode."
 
     @property
     def stated_duration_ms(self) -> int | None:
         """What the header claims. Browser recordings have none, so it serves progress bars only."""
-        whole = self._microseconds > 0 and len(self._parts) == 1
-        return self._microseconds // 1000 if whole else None
+        return self.open().duration_ms
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """What was left out or is doubtful. Complete once the last piece has been read."""
-        return *self._track_warnings, *(fault.warning(at) for fault, at in self._faults.items())
+    def open(self) -> Header:
+        """Raises InvalidAudio, or an OSError if the file is not at fault. So does `pieces`."""
+        if not self._header:
+            size = self._source.seek(0, io.SEEK_END)
+            self._child = spares.take()
+            threading.Thread(target=self._watch, args=[MAX_BYTES + size], daemon=True).start()
+            # FFmpeg knows formats that have no header by their extension.
+            name = str(getattr(self._source, "name", ""))
+            job = {**self._job, "name": name, "size": size, "most_bytes": MAX_BYTES + size}
+            self._header = Header(*json.loads(self._receive(json.dumps(job).encode())[1]))
+        return self._header
 
     def pieces(self) -> Iterator[Samples]:
-        length = 0
-        try:
-            chosen, self._track_warnings = tracks.choose(self._tracks, self._parts)
-            readers = [TrackReader(self._parts, each.index, self._faults) for each in chosen]
-            streams = [self._resources.enter_context(closing(each.pieces())) for each in readers]
-            for piece in tracks.mix(streams, self._track_warnings):
-                if (length := length + len(piece)) > LONGEST_HOURS * 3600 * SAMPLE_RATE:
-                    raise _too_long()
-                yield piece
-        except InvalidAudio:
-            raise
-        except (av.FFmpegError, ValueError) as error:
-            raise InvalidAudio("This file's audio is damaged.") from error
-        if not length and self._faults:
-            raise InvalidAudio("This file's audio is damaged or cut short.")
+        self.open()
+        while (message := self._receive())[0] == Kind.PIECE:
+            piece = np.frombuffer(message[1], np.float32).copy()
+            self._seconds_left = min(self._seconds_left + len(piece) / SAMPLE_RATE, MAX_SECONDS)
+            yield piece
+        self.warnings = tuple(json.loads(message[1]))
+        self.close()
 
     def close(self) -> None:
-        self._resources.close()
+        """From any thread. It does not wait, and ends a read that is under way."""
+        self._closed.set()
 
+    def _receive(self, answer: bytes | None = None) -> tuple[int, bytes]:
+        """Sends the child the blocks that it asks for, until it has something else to say."""
+        while (message := self._exchange(answer))[0] == Kind.WANTED:
+            self._source.seek(int(message[1]) * BLOCK_BYTES)
+            answer = self._source.read(BLOCK_BYTES)
+        if message[0] == Kind.REFUSAL:
+            raise InvalidAudio(message[1].decode())
+        return message
 
-def _open(part: parts.Part) -> InputContainer:
-    try:
-        return part.open()
-    except (av.FFmpegError, OSError, ValueError) as error:
-        if part.read(4, 4) == b"ftyp":
-            raise InvalidAudio(
-                "This recording was cut short before its index was written, and can't be read "
-                "without it. Copy it again, or repair it with a program such as untrunc."
-            ) from error
-        raise InvalidAudio("This is not an audio or video file.") from error
+    def _exchange(self, answer: bytes | None) -> tuple[int, bytes]:
+        self._awaited = True
+        try:
+            if answer is not None:
+                messages.send(self._child.input, Kind.ANSWER, answer)
+            return messages.receive(self._child.output)
+        # A ValueError is from a pipe that the watch has closed.
+        except (EOFError, OSError, ValueError):
+            raise InvalidAudio(self._fault) from None
+        finally:
+            self._awaited = False
 
-
-def _check_length(container: InputContainer, index: int) -> None:
-    """A header overstates when it was written to a pipe, or a timestamp jumps. Packets don't."""
-    left = LONGEST_HOURS * 3600.0
-    if (container.duration or 0) <= left * av.time_base:
-        return
-    track = container.streams.audio[index]
-    tick = float(track.time_base or 0)
-    with suppress(av.FFmpegError):
-        for packet in container.demux(track):
-            # In MP4, the packet before a jump lasts as long as the jump.
-            if (left := left - min((packet.duration or 0) * tick, 60)) < 0:
-                raise _too_long()
-
-
-def _too_long() -> InvalidAudio:
-    return InvalidAudio(f"This file is over {LONGEST_HOURS} hours long. Split it.")
+    def _watch(self, most_bytes: int) -> None:
+        """Time is counted in looks, so that a computer's sleep does not count."""
+        while not self._closed.wait(LOOK_SECONDS):
+            if self._awaited:
+                left = self._seconds_left - LOOK_SECONDS
+                self._seconds_left = min(left, QUITTING_SECONDS) if spares.quitting else left
+            if self._seconds_left < 0:
+                self._fault = "Decoding this file has stalled. It may be damaged."
+                break
+            # A child that has ended leaves its last pieces in the pipe.
+            with suppress(psutil.Error):
+                if self._child.process.memory_info().rss > most_bytes:
+                    break
+        self._child.end()
 
 
 def read_all(source: IO[bytes]) -> Samples:

@@ -113,8 +113,8 @@ def _check_is_audio(path: Path, track: int | None) -> None:
     from streams.audio.files import AudioFile
     from streams.audio.pcm import InvalidAudio
 
-    with path.open("rb") as source:
+    with path.open("rb") as source, closing(AudioFile(source, track)) as audio:
         try:
-            AudioFile(source, track).close()
+            audio.open()
         except InvalidAudio as error:
             raise FileFailed(error) from None

@@ -2,24 +2,25 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, aclosing
+from contextlib import AsyncExitStack, ExitStack, aclosing, asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from typing import IO
 
-from streams.audio.isolated import open_audio
-from streams.audio.pcm import Samples, from_seconds
+from streams.audio.files import AudioFile
+from streams.audio.pcm import InvalidAudio, Samples, from_seconds
 from streams.engine.engine import Engine
-from streams.engine.events import Ending, Event, Final, Segment
+from streams.engine.events import MODEL_CHANGED, Ending, Event, Final, Segment
 from streams.engine.scheduler import Priority
-from streams.engine.slot import Slot
+from streams.engine.slot import Slot, State
 from streams.engine.speakers import stage
 from streams.engine.speakers.turns import Diarization
 from streams.engine.transcription import Transcription
 
 LONGEST_CLIP = from_seconds(120)
 ROOM_CHECK_SECONDS = 0.25
+RIGHT_OF_WAY_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -46,76 +47,70 @@ async def transcribe_file(
     translate: bool = False,
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """Raises InvalidAudio. Closing the generator cancels the work."""
-    loop = asyncio.get_running_loop()
-    # One thread for each file, so that it is closed only after its last read has returned.
-    thread = ThreadPoolExecutor(1, "file")
-    audio, right_of_way = None, ExitStack()
-    try:
-        right_of_way.enter_context(engine.scheduler.making_way())
-        audio = await loop.run_in_executor(thread, open_audio, source, track)
-        priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
-        if priority is Priority.BACKGROUND:
-            right_of_way.close()
+    async with _opened(engine, source, label, track) as file:
+        if slot.state is State.FAILED:
+            # It was ready before the file waited for its turn.
+            yield MODEL_CHANGED
+            return
         events = feed(
             engine,
-            pieces,
-            priority,
+            file.pieces,
+            file.priority,
             label,
             slot=slot,
             language=language,
             prompt=prompt,
-            thread=thread,
+            thread=file.thread,
             terms=terms,
             translate=translate,
         )
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Position):
-                    event = Position(event.done_ms, audio.stated_duration_ms)
+                    event = Position(event.done_ms, file.audio.stated_duration_ms)
                 else:
-                    right_of_way.close()
+                    file.right_of_way.close()
                 if isinstance(event, Final):
-                    event = replace(event, warnings=audio.warnings)
+                    event = replace(event, warnings=file.audio.warnings)
                 yield event
-    finally:
-        right_of_way.close()
-        if audio:
-            thread.submit(audio.close)
-        thread.shutdown(wait=False)
 
 
 async def diarize_file(
     engine: Engine, source: IO[bytes], label: str, count: int | None, track: int | None
 ) -> AsyncGenerator[Position | Speakers]:
     """Raises InvalidAudio, and what the stage raises. Closing the generator cancels the work."""
-    loop = asyncio.get_running_loop()
     progress: asyncio.Queue[int | None] = asyncio.Queue()
-    thread = ThreadPoolExecutor(1, "file")
-    audio, work = None, None
-    try:
-        audio = await loop.run_in_executor(thread, open_audio, source, track)
-        priority, pieces = await loop.run_in_executor(thread, _classify, audio.pieces())
+    async with _opened(engine, source, label, track) as file:
+        file.right_of_way.close()
         work = asyncio.create_task(
             stage.find_speakers(
                 engine,
-                pieces,
+                file.pieces,
                 label,
                 count=count,
-                priority=priority,
+                priority=file.priority,
                 on_progress=progress.put_nowait,
             )
         )
         work.add_done_callback(lambda _: progress.put_nowait(None))
-        while (done_ms := await progress.get()) is not None:
-            yield Position(done_ms, audio.stated_duration_ms)
-        yield Speakers(work.result(), audio.warnings)
-    finally:
-        if work:
+        try:
+            while (done_ms := await progress.get()) is not None:
+                yield Position(done_ms, file.audio.stated_duration_ms)
+            yield Speakers(work.result(), file.audio.warnings)
+        finally:
             work.cancel()
+            # The work waits for its last read, which this ends.
+            file.audio.close()
             await asyncio.gather(work, return_exceptions=True)
-        if audio:
-            thread.submit(audio.close)
-        thread.shutdown(wait=False)
+
+
+async def read_clip(engine: Engine, source: IO[bytes], label: str, seconds: int) -> list[Samples]:
+    """A whole short file. Raises InvalidAudio, also if it is longer than `seconds`."""
+    with closing(_File(source, None)) as file:
+        async with engine.clip_decoders.take(label):
+            if await file.is_longer_than(from_seconds(seconds)):
+                raise InvalidAudio(f"It is over {seconds} seconds long.")
+        return list(file.pieces)
 
 
 async def feed(
@@ -159,15 +154,57 @@ async def feed(
         transcription.cancel()
 
 
-def _classify(pieces: Iterator[Samples]) -> tuple[Priority, Iterator[Samples]]:
-    """Someone waits for a short clip. Headers can lack or misstate the length, so read ahead."""
-    head, length = [], 0
-    for piece in pieces:
-        head.append(piece)
-        length += len(piece)
-        if length > LONGEST_CLIP:
-            return Priority.BACKGROUND, itertools.chain(head, pieces)
-    return Priority.INTERACTIVE, iter(head)
+class _File:
+    """It has a thread of its own, since a read may wait long for a decoder that hangs."""
+
+    def __init__(self, source: IO[bytes], track: int | None) -> None:
+        self.thread, self.priority = ThreadPoolExecutor(1, "file"), Priority.INTERACTIVE
+        self.audio = AudioFile(source, track)
+        self.pieces = self.audio.pieces()
+        self.right_of_way = ExitStack()
+
+    async def is_longer_than(self, samples: int) -> bool:
+        """Headers can lack or misstate the length, so this reads ahead."""
+        return await asyncio.wrap_future(self.thread.submit(self._read_ahead, samples))
+
+    def close(self) -> None:
+        self.right_of_way.close()
+        self.audio.close()
+        self.thread.shutdown(wait=False)
+
+    def _read_ahead(self, samples: int) -> bool:
+        head, length = [], 0
+        while length <= samples and (piece := next(self.pieces, None)) is not None:
+            head.append(piece)
+            length += len(piece)
+        self.pieces = itertools.chain(head, self.pieces)
+        return length > samples
+
+
+@asynccontextmanager
+async def _opened(
+    engine: Engine, source: IO[bytes], label: str, track: int | None
+) -> AsyncIterator[_File]:
+    """Someone waits for a short clip, so it is decoded whole. A longer file may have to queue."""
+    async with AsyncExitStack() as held:
+        file = held.enter_context(closing(_File(source, track)))
+        right_of_way = file.right_of_way
+        async with engine.clip_decoders.take(label):
+            right_of_way.enter_context(engine.scheduler.making_way())
+            # A decoder that hangs must not hold the other work back.
+            timer = asyncio.get_running_loop().call_later(RIGHT_OF_WAY_SECONDS, right_of_way.close)
+            is_long = await file.is_longer_than(LONGEST_CLIP)
+            timer.cancel()
+        if is_long:
+            right_of_way.close()
+            if engine.long_decoders.would_wait(label):
+                # It waits without a decoder or its audio, and then begins again.
+                await held.aclose()
+                file = held.enter_context(closing(_File(source, track)))
+            await held.enter_async_context(engine.long_decoders.take(label))
+            await asyncio.wrap_future(file.thread.submit(file.audio.open))
+            file.priority = Priority.BACKGROUND
+        yield file
 
 
 def _push(transcription: Transcription, pieces: Iterator[Samples]) -> bool:

@@ -17,6 +17,7 @@ from streams.engine.models.catalog import REMOTE, Model, ModelError
 from streams.engine.models.preparation import Preparation
 from streams.engine.models.store import ModelStore
 from streams.engine.parallel import ParallelTranscription
+from streams.engine.places import Places
 from streams.engine.recognizer import Recognizer
 from streams.engine.scheduler import Load, Priority, Scheduler
 from streams.engine.slot import Slot, State
@@ -57,6 +58,8 @@ class Engine:
         self.scheduler = Scheduler()
         self.uploads = UploadScheduler()
         """The remote engine's work, which leaves this computer's cores to the rest."""
+        self.clip_decoders, self.long_decoders = Places(), Places()
+        """A long file keeps its decoder while it is transcribed, and no clip may wait for that."""
         self.language = language
         self.quitting = False
         self.preparations: dict[str, Preparation] = {}
@@ -198,11 +201,13 @@ class Engine:
             slot.recognizer = self._remote
             return
         recognizer = loading.load(slot.model, self.store.folder(slot.model))
+        # Before the clock starts, since it may wait for a decoder.
+        samples = len(proof.audio())
         began = time.monotonic()
         if not proof.matches(proof.read_by(recognizer)):
             raise ValueError("it misread the test sentence")
         seconds = time.monotonic() - began
-        slot.pace.reads.append((len(proof.audio()), seconds))
+        slot.pace.reads.append((samples, seconds))
         slot.partials = recognizer.incremental or seconds <= PARTIALS_WITHIN_SECONDS
         slot.joins = getattr(recognizer, "joins", False)
         slot.times_words = getattr(recognizer, "times_words", False)

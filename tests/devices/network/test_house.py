@@ -113,26 +113,12 @@ def test_a_realtime_socket_works_until_the_switch_is_off(site):
         assert is_cut(socket.connection)
 
 
-def test_quotas_and_the_decoders_limits(listening, board):
-    server = listening(
-        {
-            "devices.network.limits.REQUESTS_A_MINUTE": 3,
-            "streams.audio.isolated.MAX_BYTES": 1_000_000,
-        }
-    )
+def test_requests_have_a_quota(listening, board):
+    server = listening({"devices.network.limits.REQUESTS_A_MINUTE": 3})
     store_and_apply(server, "network.openai", True)
-    token, needs_ffmpeg = paired(server, board), speech()[:-2]
-    assert "too much memory" in upload(board, token, needs_ffmpeg).json["error"]["message"]
-    known = {"known_speaker_names": "Ana", "known_speaker_references": "data:a;base64,AAAA"}
-    refusal = upload(board, token, speech(), response_format="diarized_json", **known).json["error"]
-    assert refusal["message"].startswith("Reference 1: This file is damaged, or takes too much")
+    token = paired(server, board)
+    assert upload(board, token, speech()).json["text"] == TEXT
     assert 429 in [board.get("/v1/models", token=token).status for _ in range(4)]
-    assert upload(server, token, needs_ffmpeg).json["text"] == TEXT
-    server.store("server.allowed_hosts", "hex.example")
-    store_and_apply(server, "server.allowed_origins", "https://a")
-    for headers in ({"Host": "hex.example"}, {"Origin": "https://a"}, {"Via": "1.1 proxy"}):
-        refusal = upload(server, token, needs_ffmpeg, headers).json["error"]
-        assert "too much memory" in refusal["message"]
 
 
 def test_nothing_is_sent_without_consent_or_under_the_lock(hex, monkeypatch):

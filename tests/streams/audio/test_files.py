@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.audio.files import PIECE_SAMPLES, AudioFile, read_all
+from streams.audio.decoding import PIECE_SAMPLES
+from streams.audio.files import AudioFile, read_all
 from streams.audio.pcm import InvalidAudio
+from streams.audio.reading import MixReader
 from tests.support.speech import encode
 
 TONE = 0.3 * np.sin(2 * np.pi * 440 * np.arange(5 * 16000) / 16000)
@@ -72,7 +74,7 @@ def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "private.wav").write_bytes(encode(TONE))
     with pytest.raises(InvalidAudio):
-        read(b"ffconcat version 1.0\nfile private.wav\n")
+        MixReader(io.BytesIO(b"ffconcat version 1.0\nfile private.wav\n"))
 
 
 @given(st.sampled_from(["wav", "flac", "mp3"]), st.integers(0, 6000), st.binary(max_size=200))

@@ -2,16 +2,16 @@
 
 import io
 import struct
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.audio import files, tracks
-from streams.audio.files import AudioFile
+from streams.audio import reading, tracks
 from streams.audio.pcm import InvalidAudio
+from streams.audio.reading import MixReader
 from tests.support.recordings import with_channels, with_tracks
 from tests.support.speech import encode, join, silence
 
@@ -33,8 +33,8 @@ def tone(pitch=440, seconds=4):
 
 
 def read(data, track=None):
-    with closing(AudioFile(io.BytesIO(data), track)) as audio:
-        return join(silence(0), *audio.pieces()), " ".join(audio.warnings)
+    audio = MixReader(io.BytesIO(data), track)
+    return join(silence(0), *audio.pieces()), " ".join(audio.warnings)
 
 
 def pitches(samples):
@@ -95,9 +95,9 @@ def test_many_gaps_share_one_allowance(monkeypatch):
 
 
 def test_too_long_a_file_is_refused_when_it_is_opened(monkeypatch):
-    monkeypatch.setattr(files, "LONGEST_HOURS", 2 / 3600)
+    monkeypatch.setattr(reading, "LONGEST_HOURS", 2 / 3600)
     with pytest.raises(InvalidAudio, match="hours long"):
-        AudioFile(io.BytesIO(encode(tone(), "flac", "flac")))
+        MixReader(io.BytesIO(encode(tone(), "flac", "flac")))
 
 
 @pytest.mark.parametrize("default", [0, 1])
