@@ -20,6 +20,7 @@ from hexsite import upkeep
 from hexsite.dashboard import signin
 from hexsite.dashboard.browser import open_in_browser
 from hexsite.server import control, discovery
+from streams.audio.spares import spares
 from streams.commands.narration import narrate
 from streams.launch import Launch
 
@@ -34,6 +35,7 @@ async def lifespan(launch: Launch, port: int, listen: Listen) -> AsyncIterator[N
         devices.runtime.running(listen) as access,
         meetings.runtime.running(),
         background(upkeep.run(speech.engine.scheduler.in_a_hurry)),
+        spares.kept_warm(),
     ):
         try:
             discovery.publish_control(port, control.KEY)

@@ -3,16 +3,16 @@
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-import av
 import numpy as np
 
 from meetings.errors import MeetingError
 from meetings.models import SOURCES, Entry
 from meetings.work import tracks
 from streams.audio import pcm
+from streams.audio.files import AudioFile
 
 SAMPLES_PER_MS = pcm.SAMPLE_RATE // 1000
 
@@ -29,8 +29,8 @@ def sources(folder: Path) -> list[str]:
     """The tracks that there are. A single one is the microphone's."""
     if present := tracks.present(folder):
         return present
-    with _opened(folder / tracks.COMPRESSED) as container:
-        return list(SOURCES[: container.streams.audio[0].channels])
+    with _opened(folder / tracks.COMPRESSED) as audio:
+        return list(SOURCES[: audio.open().channels])
 
 
 def only_during(entries: Iterable[Entry], pieces: Iterable[pcm.Samples]) -> Iterator[pcm.Samples]:
@@ -53,26 +53,17 @@ def only_during(entries: Iterable[Entry], pieces: Iterable[pcm.Samples]) -> Iter
 
 
 def _decode(path: Path, channel: int) -> Iterator[pcm.Samples]:
-    resampler = av.AudioResampler("fltp", rate=pcm.SAMPLE_RATE, frame_size=pcm.SAMPLE_RATE)
-
-    def resampled(frame: av.AudioFrame | None) -> Iterator[pcm.Samples]:
-        for each in resampler.resample(frame):
-            planes = np.asarray(each.to_ndarray(), np.float32)
-            # A meeting with one track has one channel, whichever track that is.
-            yield planes[min(channel, len(planes) - 1)]
-
-    with _opened(path) as container:
-        for frame in container.decode(audio=0):
-            yield from resampled(frame)
-        yield from resampled(None)
+    # A meeting with one track has one channel, whichever track that is.
+    with _opened(path, channel) as audio:
+        yield from audio.pieces()
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[av.container.InputContainer]:
+def _opened(path: Path, channel: int = 0) -> Iterator[AudioFile]:
     try:
-        with path.open("rb") as file, av.open(file, "r", "ogg") as container:
-            yield container
+        with path.open("rb") as file, closing(AudioFile(file, channel=channel)) as audio:
+            yield audio
     except FileNotFoundError:
         raise MeetingError("Its audio is gone.") from None
-    except av.FFmpegError:
+    except pcm.InvalidAudio:
         raise MeetingError("Its audio is damaged.") from None
