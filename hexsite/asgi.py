@@ -1,7 +1,6 @@
 """Sends each request to the guard for its kind of caller: network, `hex`, browser or program."""
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.handlers.asgi import ASGIHandler
 
 import devices.v1.urls
 import dictation.pages.urls
@@ -12,14 +11,14 @@ from devices.gate import Gate
 from devices.network.gate import NetworkGate
 from hexsite.dashboard.guard import DashboardGuard
 from hexsite.server.control import ControlGate
-from hexsite.server.handler import BareHandler
+from hexsite.server.handler import BareHandler, PageHandler
 
 views = BareHandler("hexsite.api_urls")
 control = ControlGate(views)
 doors = ProtocolTypeRouter({"http": views, "websocket": URLRouter(devices.v1.urls.sockets)})
 api, network = Cors(Gate(doors)), NetworkGate(doors)
 page_sockets = URLRouter([*streams.pages.urls.sockets, *dictation.pages.urls.sockets])
-dashboard = DashboardGuard(ProtocolTypeRouter({"http": ASGIHandler(), "websocket": page_sockets}))
+dashboard = DashboardGuard(ProtocolTypeRouter({"http": PageHandler(), "websocket": page_sockets}))
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:

@@ -49,6 +49,10 @@ MIDDLEWARE = [
 ]
 # Room for a vocabulary of 2 MB. In a form, a byte can take three and a line break six.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "hexsite.server.handler.FormFile",
+]
 ROOT_URLCONF = "hexsite.urls"
 ASGI_APPLICATION = "hexsite.asgi.application"
 TEST_RUNNER = "hexsite.management.runner.PytestRunner"
