@@ -1,15 +1,12 @@
 """The voices that a caller sends with its file. The owner's remembered voices are never used."""
 
-import asyncio
 import base64
 import io
 from collections import defaultdict
-from contextlib import closing
 
-from common.http.errors import ApiError
 from devices.openai import wire
-from streams.audio.isolated import DecodersBusy, Untrusted, open_audio
-from streams.audio.pcm import InvalidAudio, Samples, from_seconds
+from streams.audio.pcm import InvalidAudio
+from streams.engine.clips import read_clip
 from streams.engine.engine import Engine
 from streams.engine.scheduler import Priority
 from streams.engine.speakers import recognition, stage
@@ -23,7 +20,7 @@ LONGEST_SECONDS = 30
 
 
 async def voiceprints(
-    engine: Engine, label: str, names: list[str], references: list[str], *, untrusted: bool = False
+    engine: Engine, label: str, names: list[str], references: list[str]
 ) -> dict[str, Voiceprint]:
     """A name that is given twice gets the mean of its samples."""
     if len(names) != len(references):
@@ -34,40 +31,27 @@ async def voiceprints(
         raise wire.bad_field(NAMES, f"A name may have {LONGEST_NAME} characters at most.")
     samples = defaultdict(list)
     for number, (name, reference) in enumerate(zip(names, references, strict=True), 1):
-        try:
-            samples[name].append(await _voiceprint(engine, label, reference, untrusted))
-        except InvalidAudio as error:
-            raise wire.bad_field(REFERENCES, f"Reference {number}: {error}") from None
+        with as_api_errors():
+            try:
+                samples[name].append(await _voiceprint(engine, label, reference))
+            except InvalidAudio as error:
+                raise wire.bad_field(REFERENCES, f"Reference {number}: {error}") from None
     return {name: recognition.merged(own, [1] * len(own)) for name, own in samples.items()}
 
 
-async def _voiceprint(engine: Engine, label: str, reference: str, untrusted: bool) -> Voiceprint:
-    try:
-        pieces = await asyncio.to_thread(_decode, reference, untrusted)
-    except DecodersBusy as error:
-        raise ApiError(429, "rate_limited", str(error)) from None
-    with as_api_errors():
-        found = await stage.find_speakers(
-            engine, pieces, label, count=1, priority=Priority.INTERACTIVE
-        )
+async def _voiceprint(engine: Engine, label: str, reference: str) -> Voiceprint:
+    pieces = await read_clip(engine, io.BytesIO(_content(reference)), label, LONGEST_SECONDS)
+    found = await stage.find_speakers(engine, pieces, label, count=1, priority=Priority.INTERACTIVE)
     if not found.voiceprints:
         raise InvalidAudio("It has too little speech. Send 2 to 10 seconds of one voice.")
     return found.voiceprints[0]
 
 
-def _decode(url: str, untrusted: bool) -> list[Samples]:
+def _content(url: str) -> bytes:
     header, _, data = url.partition(",")
     try:
         if not (header.lower().startswith("data:") and header.lower().endswith(";base64")):
             raise ValueError
-        content = base64.b64decode(data)
+        return base64.b64decode(data)
     except ValueError:
         raise InvalidAudio("It must be a data URL, such as data:audio/wav;base64,UklG…") from None
-    pieces, length = [], 0
-    file = io.BytesIO(content)
-    with closing(open_audio(Untrusted(file) if untrusted else file)) as audio:
-        for piece in audio.pieces():
-            if (length := length + len(piece)) > from_seconds(LONGEST_SECONDS):
-                raise InvalidAudio(f"It is over {LONGEST_SECONDS} seconds long.")
-            pieces.append(piece)
-    return pieces

@@ -2,7 +2,7 @@ import asyncio
 import io
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from django.core.exceptions import RequestDataTooBig
 from django.core.handlers.asgi import ASGIRequest
@@ -17,7 +17,6 @@ from devices.openai import catalog, diarized, formats, hints, known_speakers, wi
 from devices.routes import LARGEST_OPENAI_FILE
 from streams import runtime
 from streams.api import choices
-from streams.audio.isolated import Untrusted
 from streams.engine import languages
 from streams.engine.clips import Position
 from streams.engine.events import Final, Segment
@@ -46,9 +45,7 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
 
     if response_format == "diarized_json":
         names, references = (_values(request, field) for field in known_speakers.FIELDS)
-        known = await known_speakers.voiceprints(
-            engine, label, names, references, untrusted=_is_untrusted(request)
-        )
+        known = await known_speakers.voiceprints(engine, label, names, references)
         speakers = follow_speakers(engine, file, label, None, track)
         return await (diarized.stream if streamed else diarized.reply)(speakers, events, known)
     if streamed:
@@ -94,11 +91,7 @@ def _uploaded_file(request: ASGIRequest) -> IO[bytes]:
         raise ApiError(413, "payload_too_large", "A file may have 2 GB at most.", param="file")
     # Django has copied the file out of the body, and one copy on disk is enough.
     body.truncate(0)
-    return Untrusted(cast(Any, upload.file)) if _is_untrusted(request) else upload.file
-
-
-def _is_untrusted(request: ASGIRequest) -> bool:
-    return request.scope["address"] is not None or bool(caller_of(request).via)
+    return upload.file
 
 
 def _values(request: HttpRequest, field: str) -> list[str]:

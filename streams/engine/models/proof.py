@@ -5,6 +5,7 @@ The recording is synthesized with Piper's en_US-ljspeech-medium voice.
 """
 
 import re
+from functools import cache
 from pathlib import Path
 
 from streams.audio.files import read_all
@@ -15,6 +16,7 @@ RECORDING = Path(__file__).with_name("proof.flac")
 SENTENCE = "The weather is good this morning, so we will walk to the station."
 
 
+@cache
 def audio() -> Samples:
     with RECORDING.open("rb") as file:
         return read_all(file)
