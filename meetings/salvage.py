@@ -1,10 +1,10 @@
 """Works out a manifest for a folder that has none: version 0.1's, or one where it is damaged."""
 
 import re
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-import av
 from pydantic import BaseModel
 
 from meetings.documents.contents import OUTDATED_REMARK
@@ -12,6 +12,8 @@ from meetings.errors import MeetingError
 from meetings.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
 from meetings.models import MICROPHONE, OWNER, SPEAKERS, NamedBy, Status, clean_title
 from meetings.work import tracks
+from streams.audio.files import AudioFile
+from streams.audio.pcm import InvalidAudio
 
 UNTITLED = re.compile(r"Meeting \d{4}-\d\d-\d\d \d\d:\d\d")
 ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -57,12 +59,12 @@ def _lines(folder: Path) -> list[Line] | None:
 def _audio(folder: Path) -> tuple[int, int]:
     """The number of tracks and their length. Zeros if the audio is gone or damaged."""
     if (path := folder / tracks.COMPRESSED).exists():
-        try:
-            with path.open("rb") as file, av.open(file, "r", "ogg") as container:
-                duration_ms = (container.duration or 0) * 1000 // av.time_base
-                return container.streams.audio[0].channels, duration_ms
-        except (av.FFmpegError, IndexError):
-            pass
+        with (
+            suppress(InvalidAudio),
+            path.open("rb") as file,
+            closing(AudioFile(file, channel=0)) as audio,
+        ):
+            return audio.open().channels, audio.stated_duration_ms or 0
     return len(tracks.present(folder)), tracks.duration_ms(folder)
 
 

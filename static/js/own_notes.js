@@ -36,6 +36,8 @@ async function request(fields) {
 }
 
 function show(trouble = "") {
+  // What is saved is no draft, and a tab that is signed out must not go on showing it.
+  field.defaultValue = saved.text;
   problem.hidden = !trouble;
   if (problem.textContent !== trouble) problem.textContent = trouble;
   conflict.hidden = !theirs;
@@ -81,7 +83,7 @@ async function catchUp() {
   if (!stored?.version || !isIdle() || saved !== before || stored.version === saved.version) return;
   const { selectionStart, selectionEnd } = field;
   saved = stored;
-  field.value = stored.text;
+  field.value = field.defaultValue = stored.text;
   if (document.activeElement === field) field.setSelectionRange(selectionStart, selectionEnd);
 }
 
