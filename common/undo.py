@@ -1,32 +1,65 @@
-"""Lets the owner take a small deletion back."""
+"""Lets the owner take small changes back."""
 
+import itertools
+import threading
+import time
 from typing import Generic, TypeVar
 
-from django.core.cache.backends.locmem import LocMemCache
 from django.db.models import Model
 
 UNDO_SECONDS = 600
 
+T = TypeVar("T")
 Row = TypeVar("Row", bound=Model)
 
 
-class RecentlyDeleted(Generic[Row]):
-    """Deleted rows by their ids, which SQLite never reuses. In memory, so none is on the disk."""
+class Recent(Generic[T]):
+    """Values that are kept for a while. In memory, so none is on the disk."""
 
-    def __init__(self, name: str) -> None:
-        self._rows = LocMemCache(name, {"TIMEOUT": UNDO_SECONDS})
+    def __init__(self, seconds: float = UNDO_SECONDS) -> None:
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._values: dict[str, tuple[float, T]] = {}
+        # A page that is still open from before a restart must not name a new value.
+        self._numbers = itertools.count(time.time_ns())
 
-    def delete(self, row: Row) -> None:
-        self._rows.set(str(row.pk), row)
-        row.delete()
+    def add(self, value: T, key: str = "") -> str:
+        """Returns its key."""
+        with self._lock:
+            key = key or str(next(self._numbers))
+            self._values.pop(key, None)
+            self._values[key] = time.monotonic() + self._seconds, value
+        return key
 
-    def get(self, row_id: str) -> Row | None:
-        row: Row | None = self._rows.get(row_id) if row_id.isdecimal() else None
-        return row
+    def items(self) -> list[tuple[str, T]]:
+        """Newest first."""
+        with self._lock:
+            now = time.monotonic()
+            self._values = {key: kept for key, kept in self._values.items() if kept[0] > now}
+            return [(key, value) for key, (_, value) in reversed(self._values.items())]
 
-    def is_restorable(self, row_id: str) -> bool:
-        row = self.get(row_id)
-        return row is not None and not type(row)._default_manager.filter(pk=row.pk).exists()
+    def get(self, key: str) -> T | None:
+        return dict(self.items()).get(key)
+
+    def discard(self, key: str) -> None:
+        with self._lock:
+            self._values.pop(key, None)
 
     def clear(self) -> None:
-        self._rows.clear()
+        with self._lock:
+            self._values.clear()
+
+
+class RecentlyDeleted(Recent[Row]):
+    """Deleted rows by their ids, which SQLite never reuses."""
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+
+    def delete(self, row: Row) -> None:
+        type(row)._default_manager.filter(pk=row.pk).delete()
+        self.add(row, str(row.pk))
+
+    def restorable(self) -> list[tuple[str, Row]]:
+        rows = self.items()
+        return [(k, r) for k, r in rows if not type(r)._default_manager.filter(pk=r.pk).exists()]

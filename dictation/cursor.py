@@ -97,6 +97,8 @@ class Cursor:
         typist, last = self._typist, self._last
         if not last or not last.typed.text:
             raise NotTyped("There is no dictation to take back.")
+        if focus.secure:
+            raise NotTyped(focus.refusal)
         if not focus.target or not typist.can_press:
             raise NotTyped("This desktop can't erase text safely.")
         if focus.target != last.typed.target:

@@ -10,15 +10,19 @@ from django.db import DatabaseError
 from common.tasks import spawn
 from dictation import joining
 from dictation.cursor import Cursor, Text
-from dictation.desktop.typist import FocusSnapshot, NotTyped, Typist
+from dictation.desktop.typist import PASSWORD, FocusSnapshot, NotTyped, Typist
 from dictation.models import HistoryEntry
 from dictation.settings import HISTORY_DAYS
+from dictation.withheld import withheld
 from dictation.writing import ChosenStyle
 from streams.engine.events import Final
+from streams.engine.languages import AUTO
 from streams.styles.apply import is_take_back
 from streams.styles.style import Change, Style
 
 logger = logging.getLogger(__name__)
+
+WITHHELD = "The text is only in memory: see the History page, or run `hex dictate again`."
 
 
 class Delivery:
@@ -27,6 +31,9 @@ class Delivery:
     def __init__(self, typist: Typist) -> None:
         self._typist, self._cursor = typist, Cursor(typist)
         self._latest: Text | None = None
+        self._latest_key = ""
+        """The latest text's place among the withheld, if it is one of them."""
+
         # A text that waits for the chat service is not overtaken by the next.
         self._in_order = asyncio.Lock()
 
@@ -37,17 +44,27 @@ class Delivery:
         style: ChosenStyle,
         language: str,
         terms: Iterable[str] = (),
+        heard: str = "",
     ) -> str:
+        """`heard` is the text before the vocabulary's replacements."""
         async with self._in_order:
+            spoken = (final.language if language == AUTO else None) or language
             obeys = style.base is not Style.VERBATIM and Change.CORRECTIONS in style.changes
-            if obeys and is_take_back(final.text, language):
+            if obeys and is_take_back(final.text, spoken):
                 return await self._take_back(focus)
-            secret = focus.secure or (await self._typist.snapshot()).secure
-            written, warning = await style.write(final, language, private=secret)
-            text = Text(written, style.base, language, joining.stop_of(final.text, written))
-            if written and not secret:
-                self._latest = text
-            problem = await self._type_and_keep(text, final.text, focus, terms, secret)
+            now = await self._typist.snapshot()
+            if any(each.secure and not each.doubt for each in (focus, now)):
+                return _not_typed(PASSWORD, copied=False)
+            refusal = next((each.refusal for each in (focus, now) if each.secure), "")
+            written, warning = await style.write(final, language, private=bool(refusal))
+            text = Text(written, style.base, spoken, joining.stop_of(final.text, written))
+            app = focus.target.app[:100] if focus.target else ""
+            entry = HistoryEntry(text=written or final.text, verbatim=heard or final.text, app=app)
+            if refusal:
+                return self._withhold(text, entry, refusal)
+            if written:
+                self._latest, self._latest_key = text, ""
+            problem = await self._type_and_keep(text, entry, focus, terms)
             return f"{warning} {problem}".strip()
 
     async def again(self, terms: Iterable[str] = ()) -> str:
@@ -55,11 +72,19 @@ class Delivery:
             await self._typist.ask_permission()
             if not self._latest:
                 return "Nothing has been dictated since Hexsite started."
+            if self._latest_key and not withheld.get(self._latest_key):
+                return "The last dictation is no longer in memory."
             focus = await self._typist.snapshot()
             try:
                 return await self._cursor.write(self._latest, focus, terms)
             except NotTyped as reason:
-                return _not_typed(str(reason), copied=await self._typist.copy(self._latest.written))
+                copied = not self._latest_key and await self._typist.copy(self._latest.written)
+                return _not_typed(str(reason), copied)
+
+    def _withhold(self, text: Text, entry: HistoryEntry, reason: str) -> str:
+        entry.problem = reason
+        self._latest, self._latest_key = text, withheld.add(entry)
+        return f"Not typed. {reason} {WITHHELD}"
 
     async def _take_back(self, focus: FocusSnapshot) -> str:
         try:
@@ -69,12 +94,10 @@ class Delivery:
         return ""
 
     async def _type_and_keep(
-        self, text: Text, heard: str, focus: FocusSnapshot, terms: Iterable[str], secret: bool
+        self, text: Text, entry: HistoryEntry, focus: FocusSnapshot, terms: Iterable[str]
     ) -> str:
-        app = focus.target.app[:100] if focus.target else ""
-        entry = HistoryEntry(text=text.written or heard, verbatim=heard, app=app)
         # Kept while it is typed, so that a crash or Escape midway doesn't lose it.
-        keeping = spawn(_save(entry)) if HISTORY_DAYS.live > 0 and not secret else None
+        keeping = spawn(_save(entry)) if HISTORY_DAYS.live > 0 else None
         try:
             if not text.written:
                 raise NotTyped("The style left nothing to type.")
@@ -86,8 +109,7 @@ class Delivery:
         kept = keeping and await keeping and await _save(entry)
         if not entry.problem:
             return warning
-        # Any app can read the clipboard, and clipboard managers keep what they see.
-        copied = bool(text.written) and not secret and await self._typist.copy(text.written)
+        copied = bool(text.written) and await self._typist.copy(text.written)
         return _not_typed(entry.problem, copied, bool(kept))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from common.tasks import spawn
 from dictation.delivery import Delivery
@@ -18,6 +19,7 @@ from streams.settings import LANGUAGE, MODEL
 
 WHO = "Your dictation"
 LIVE_SECONDS = 0.1
+PASSED_PASSWORD = "The focus was on a password field while you spoke."
 
 
 class OwnerDictation:
@@ -109,19 +111,19 @@ class OwnerDictation:
             WHO, hear, pre_roll=True, language=language or None, terms=terms
         )
         dictation.on_stop, dictation.on_audio = stopped, progress.measure
-        finishing = self._finish(dictation, ending, language or LANGUAGE.live, style)
+        finishing = self._finish(dictation, progress, ending, language or LANGUAGE.live, style)
         self.unfinished[dictation] = spawn(finishing)
         spawn(self._follow(dictation, progress))
         return dictation
 
     async def _follow(self, dictation: Dictation, progress: Progress) -> None:
-        began_at, was_secure = time.monotonic(), False
+        began_at = time.monotonic()
         while dictation.recording:
             private = await self._typist.private()
             # Words that were spoken over a password field stay hidden after it is left.
-            was_secure = was_secure or private is True
+            progress.was_secure |= private is True
             if dictation.recording:
-                hidden = was_secure or private is None
+                hidden = progress.was_secure or private is None
                 self.show(progress.live(time.monotonic() - began_at, hidden))
             await asyncio.sleep(LIVE_SECONDS)
         if not self.recording:
@@ -133,7 +135,12 @@ class OwnerDictation:
             self._gestures.phase = Phase.IDLE
 
     async def _finish(
-        self, dictation: Dictation, ending: asyncio.Queue[Ending], language: str, named: str
+        self,
+        dictation: Dictation,
+        progress: Progress,
+        ending: asyncio.Queue[Ending],
+        language: str,
+        named: str,
     ) -> str:
         try:
             focus, problem = await self._typist.snapshot(), ""
@@ -141,9 +148,11 @@ class OwnerDictation:
             dictation.transcription.listen_for(style.terms(language))
             match await ending.get():
                 case Final(text) as final if text:
-                    language = (final.language if language == "auto" else None) or language
+                    if progress.was_secure and not focus.secure:
+                        focus = replace(focus, secure=True, doubt=PASSED_PASSWORD)
+                    terms, heard = self.vocabulary(), dictation.transcription.heard
                     problem = await self._delivery.deliver(
-                        final, focus, style, language, self.vocabulary()
+                        final, focus, style, language, terms, heard
                     )
                 case Failed(_, message):
                     problem = message

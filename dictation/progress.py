@@ -30,6 +30,7 @@ class Progress:
     def __init__(self) -> None:
         self._settled = self._running = ""
         self._loudest = 0.0
+        self.was_secure = False
 
     def hear(self, event: Event) -> None:
         if isinstance(event, Partial):

@@ -41,6 +41,16 @@ RETRY_SECONDS = 5
 # An app may tell of a grab before the X server does.
 GRAB_SECONDS = 0.2
 FAILURES = OSError, DBusErrorResponse, KeyError, ValueError, RuntimeError
+# How the bus, and each toolkit, says that an app or its field is no longer there.
+GONE = tuple(
+    f"org.freedesktop.DBus.Error.{name}"
+    for name in ("ServiceUnknown", "NameHasNoOwner", "UnknownObject", "UnknownMethod")
+)
+NO_ANSWER = "The app with the focus does not answer."
+LOST_BUS = Problem(
+    "The accessibility bus does not answer, so nothing is typed.",
+    "Start Hexsite again, from your desktop session.",
+)
 NO_BUS = Problem(
     "The accessibility bus can't be reached, so password fields are not recognized.",
     "Install at-spi2-core, and start Hexsite from your desktop session.",
@@ -54,16 +64,21 @@ class PasswordWatch:
         self._grabbed_at = grabbed_at
         self._left: tuple[Element | None, float] = None, 0.0
         self._bus: DBusConnection | None = None
+        self._has_bus = False
+        """Whether this desktop has one, even if it is out of reach now."""
+
         self._focused: Element | None = None
         self._harmless: Element | None = None
         self._front: tuple[Element, Target] | None = None
         self._tried_at = -RETRY_SECONDS - 1.0
 
     def problems(self) -> list[Problem]:
-        return [] if self._connect() else [NO_BUS]
+        return [] if self._connect() else [LOST_BUS if self._has_bus else NO_BUS]
 
     def secure(self) -> bool:
-        if not self._connect() or (element := self._current()) in (None, self._harmless):
+        if not self._connect() and self._has_bus:
+            raise DesktopError("The accessibility bus does not answer.")
+        if (element := self._current()) in (None, self._harmless):
             return False
         assert element
         try:
@@ -71,11 +86,10 @@ class PasswordWatch:
                 self._harmless = element
                 return False
             return bool(self._state(element) & FOCUSED or self._grabbed_at())
-        except TimeoutError:
-            # An app that is too busy to answer may be showing one.
-            return True
-        except FAILURES:
-            return False
+        except FAILURES as error:
+            if isinstance(error, DBusErrorResponse) and error.name in GONE:
+                return False
+            raise DesktopError(NO_ANSWER) from None
 
     def field(self) -> Field:
         with suppress(*FAILURES):
@@ -148,12 +162,14 @@ class PasswordWatch:
     def _connect(self) -> bool:
         if self._bus is None and time.monotonic() - self._tried_at > RETRY_SECONDS:
             self._tried_at = time.monotonic()
-            with suppress(*FAILURES):
+            try:
                 address = os.environ.get("AT_SPI_BUS_ADDRESS") or _ask_session_for_address()
                 listener = _subscribe(address)
-                self._bus = open_dbus_connection(address)
+                self._bus, self._has_bus = open_dbus_connection(address), True
                 threading.Thread(target=self._follow, args=[listener], daemon=True).start()
                 self._focused = self._search() or self._focused
+            except FAILURES as error:
+                self._has_bus |= isinstance(error, TimeoutError)
         return self._bus is not None
 
     def _follow(self, listener: DBusConnection) -> None:

@@ -76,7 +76,7 @@ class Focus(Part, Protocol):
         """None where there is no front window, or it can't be known."""
 
     def secure(self) -> bool:
-        """Whether keys would go into a password field."""
+        """Whether keys would go into a password field. A check that fails must raise."""
 
 
 class Typing(Part, Protocol):

@@ -1,6 +1,7 @@
 """Keeps a part that blocks, as on a consent dialog, from holding up anything else."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,6 +9,8 @@ from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from dictation.desktop.interface import DesktopError, Part
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Part, covariant=True)
@@ -19,7 +22,8 @@ class PartThread(Generic[P]):
     """A daemon thread, since Python would wait at exit for an executor's."""
 
     def __init__(self, part: P, job: str) -> None:
-        self.part, self._late = part, f"The desktop does not answer about {job}."
+        self.part, self._job = part, job
+        self._late = f"The desktop does not answer about {job}."
         self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, name=job, daemon=True)
         self._thread.start()
@@ -29,7 +33,7 @@ class PartThread(Generic[P]):
         return future
 
     async def ask(self, call: Callable[[], T], seconds: float | None = None) -> T:
-        """Raises DesktopError when the time is up. A call that has not begun is then dropped."""
+        """Raises DesktopError on any failure. A call that has not begun in time is dropped."""
         try:
             async with asyncio.timeout(seconds or ANSWER_SECONDS):
                 return await asyncio.wrap_future(self.submit(call))
@@ -52,5 +56,10 @@ class PartThread(Generic[P]):
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(call())
-                except Exception as error:
+                except DesktopError as error:
                     future.set_exception(error)
+                except Exception as error:
+                    # Its message may quote the text that was being typed.
+                    failed = f"Asking the desktop about {self._job} failed: {type(error).__name__}."
+                    logger.error(failed)
+                    future.set_exception(DesktopError(failed))

@@ -43,6 +43,14 @@ LATE_REMEDY = "Answer any dialog that asks for permission, or start Hexsite agai
 class FocusSnapshot:
     target: Target | None
     secure: bool
+    """Whether it is a password field, or may be one."""
+
+    doubt: str = ""
+    """Why it only may be."""
+
+    @property
+    def refusal(self) -> str:
+        return f"{self.doubt} The text may be a password." if self.doubt else PASSWORD
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +67,7 @@ class Paste:
     terminal: bool
 
 
-class NotTyped(Exception):
+class NotTyped(DesktopError):
     """The message says why, for the owner."""
 
 
@@ -120,12 +128,12 @@ class Typist:
         return True
 
     async def snapshot(self) -> FocusSnapshot:
-        """It has no target if the focus does not answer in time."""
+        """A focus that can't be checked has no target, and counts as a password field."""
         focus = self._focus.part
         try:
             return await self._focus.ask(lambda: FocusSnapshot(focus.front(), focus.secure()))
-        except DesktopError:
-            return FocusSnapshot(None, secure=False)
+        except DesktopError as error:
+            return FocusSnapshot(None, secure=True, doubt=str(error))
 
     aim = snapshot  # Its name in the first release.
 
@@ -207,6 +215,8 @@ class Typist:
         """
         if not keys:
             return Typed(snapshot.target, "", time.monotonic(), self.inputs)
+        if snapshot.secure:
+            raise NotTyped(snapshot.refusal)
         inputs, self.last = self.inputs, None
         if await self._prepare(keys, owner):
             for piece in re.findall(rf"\n|.{{1,{self._typing.part.piece_length}}}", keys):
@@ -220,6 +230,8 @@ class Typist:
 
     async def erase(self, count: int, snapshot: FocusSnapshot) -> None:
         """Stops at the owner's next key or click, which may have moved the cursor."""
+        if snapshot.secure:
+            raise NotTyped(snapshot.refusal)
         inputs, self.last = self.inputs, None
         await self._prepare("", owner=True)
         for _ in range(count):
@@ -240,8 +252,6 @@ class Typist:
         snapshot: FocusSnapshot,
         allowed: Callable[[], bool],
     ) -> None:
-        if snapshot.secure:
-            raise NotTyped(PASSWORD)
         paste = Paste(_may_be_terminal(snapshot.target, await self.field(snapshot)))
         pasted = False
         try:
@@ -277,7 +287,7 @@ class Typist:
             """In one call, so that nothing can come between the check and the keys."""
             # Under Control, a letter is a command: "m" is Enter in a terminal.
             held = typing.modifiers_held()
-            if snapshot.secure or self._focus.ask_from_thread(focus.secure):
+            if self._focus.ask_from_thread(focus.secure):
                 raise NotTyped(PASSWORD)
             if self._focus.ask_from_thread(focus.front) != snapshot.target:
                 raise NotTyped("Another window came to the front.")

@@ -28,6 +28,8 @@ PROCESS_QUERY_LIMITED_INFORMATION, ERROR_ACCESS_DENIED, LONGEST_PATH = 0x1000, 5
 CLSID_AUTOMATION = uuid.UUID("ff48dba4-60ef-4201-aa87-54103eef594e").bytes_le
 IID_AUTOMATION = uuid.UUID("30cbe57d-d9d0-452a-ab13-7ac5ac4825ee").bytes_le
 COINIT_MULTITHREADED, CLSCTX_INPROC_SERVER = 0, 1
+# E_NOTIMPL, and E_ACCESSDENIED from an app that runs as administrator: it never tells.
+NOT_TOLD = tuple(LONG(code).value for code in (0x80004001, 0x80070005))
 # Places in the method tables of IUnknown, IUIAutomation and IUIAutomationElement.
 RELEASE, GET_FOCUSED_ELEMENT, GET_CURRENT_IS_PASSWORD = 2, 8, 35
 # And of the element, its text pattern, an array of ranges and a range.
@@ -149,12 +151,15 @@ class WindowsFocus(Part):
         return bool(self._automation)
 
     def _password_element_focused(self) -> bool:
+        if not self._start_automation():
+            return False
         element, is_password = c_void_p(), BOOL()
-        if self._start_automation():
-            _call(self._automation, GET_FOCUSED_ELEMENT, byref(element))
+        status = _call(self._automation, GET_FOCUSED_ELEMENT, byref(element))
         if element:
-            _call(element, GET_CURRENT_IS_PASSWORD, byref(is_password))
+            status = _call(element, GET_CURRENT_IS_PASSWORD, byref(is_password))
             _call(element, RELEASE)
+        if status < 0 and status not in NOT_TOLD:
+            raise DesktopError("The app with the focus does not answer.")
         return bool(is_password.value)
 
 
@@ -180,11 +185,11 @@ def _program_of(window: int) -> str:
     return Path(path.value).stem
 
 
-def _call(com_object: c_void_p, place: int, *results: object) -> None:
-    """Calls a COM method. One that fails leaves its results empty."""
+def _call(com_object: c_void_p, place: int, *results: object) -> int:
+    """Calls a COM method. One that fails leaves its results empty, and its status is negative."""
     methods = ctypes.cast(com_object, POINTER(POINTER(c_void_p)))[0]
     signature = ctypes.WINFUNCTYPE(LONG, c_void_p, *[c_void_p] * len(results))
-    signature(methods[place])(com_object, *results)
+    return int(signature(methods[place])(com_object, *results))
 
 
 def _before_cursor(automation: c_void_p) -> str | None:

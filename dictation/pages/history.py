@@ -2,11 +2,13 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils import dateformat, timezone
 from django.views.decorators.http import require_POST
 
 from common.pages.lists import back_to_list
 from dictation.models import HistoryEntry, deleted_dictations
 from dictation.settings import HISTORY_DAYS
+from dictation.withheld import withheld
 
 PAGE_LENGTH = 50
 
@@ -14,7 +16,8 @@ PAGE_LENGTH = 50
 def history(request: HttpRequest) -> HttpResponse:
     if "undo" in request.POST:
         return _undo(request)
-    restorable = deleted_dictations.is_restorable(request.GET.get("deleted", ""))
+    if "withheld" in request.POST:
+        return _settle(request)
     query = request.GET.get("q", "").strip()
     context = {
         "query": query,
@@ -22,7 +25,8 @@ def history(request: HttpRequest) -> HttpResponse:
             request.GET.get("page")
         ),
         "days": HISTORY_DAYS.get(),
-        "undo": restorable and "The dictation is deleted.",
+        "withheld": withheld.items(),
+        "undoable": [(key, _deleted(entry)) for key, entry in deleted_dictations.restorable()],
     }
     return TemplateResponse(request, "dictation/history.html", context)
 
@@ -31,10 +35,32 @@ def history(request: HttpRequest) -> HttpResponse:
 def forget(request: HttpRequest, entry_id: int | None = None) -> HttpResponse:
     if entry_id is None:
         HistoryEntry.forget_all()
+        withheld.clear()
         messages.success(request, "All dictations are deleted.")
     elif entry := HistoryEntry.objects.filter(id=entry_id).first():
         entry.forget()
-    return back_to_list(request, "history", deleted=entry_id)
+    return back_to_list(request, "history")
+
+
+def _deleted(entry: HistoryEntry) -> str:
+    """Without its words, which the owner has just taken off the screen."""
+    at = dateformat.format(timezone.localtime(entry.at), "j M, H:i:s")
+    return f"Deleted the dictation of {at}{entry.app and f' in {entry.app}'}."
+
+
+def _settle(request: HttpRequest) -> HttpResponse:
+    """Keeps a withheld dictation, or discards it."""
+    key = request.POST["withheld"]
+    if "keep" not in request.POST:
+        withheld.discard(key)
+    elif not HISTORY_DAYS.get():
+        messages.error(request, "History is off. Turn it on, or run hex dictate again.")
+    elif entry := withheld.get(key):
+        entry.save()
+        withheld.discard(key)
+    else:
+        messages.warning(request, "That dictation is no longer waiting.")
+    return back_to_list(request, "history")
 
 
 def _undo(request: HttpRequest) -> HttpResponse:

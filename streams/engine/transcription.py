@@ -97,11 +97,18 @@ class Transcription:
         self._shown: Partial | None = None
         self._shown_reading: Reading | None = None
         self._segments: list[Segment] = []
+        self._heard: list[str] = []
         self.last_window_at = -math.inf
 
     @property
     def received_ms(self) -> int:
         return to_ms(self._received)
+
+    @property
+    def heard(self) -> str:
+        """The finished text as the model wrote it, before the vocabulary's replacements."""
+        with self._lock:
+            return text.join(self._heard)
 
     @property
     def backlog(self) -> int:
@@ -317,6 +324,7 @@ class Transcription:
         for finished in draft.release(everything=at_rest and over):
             if not any(character.isalnum() for character in finished.reading.text):
                 continue
+            self._heard.append(finished.reading.text)
             # The vocabulary may leave all of its words out.
             if (segment := _segment(len(self._segments), finished, self._vocabulary)).text:
                 self._segments.append(segment)

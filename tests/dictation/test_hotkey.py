@@ -109,6 +109,20 @@ def test_a_password_field_gets_nothing_and_nothing_is_kept(app, screen, sound):
     assert history(app) == before
 
 
+def test_history_has_what_was_heard_before_replacements(app, screen, sound):
+    screen.terminal()
+    app("vocabulary", "add", "folder -> binder")
+    try:
+        app.control("status")
+        app("dictate", "start")
+        sound.play(say())
+        app("dictate", "stop")
+    finally:
+        app("vocabulary", "remove", "folder")
+    assert history(app)[0]["text"] == SENTENCE.replace("folder", "binder")
+    assert SENTENCE in app("history", "--verbatim")
+
+
 def test_a_silent_or_unplugged_microphone_is_reported(app, screen, sound):
     terminal = screen.terminal()
     app("dictate", "start")

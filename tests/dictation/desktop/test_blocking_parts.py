@@ -79,7 +79,7 @@ def test_the_blocked_part_is_named_and_the_others_answer_and_close(parts, blocke
     others = JOBS.keys() - {blocked}
     late = f"The desktop does not answer about {JOBS[blocked]}."
     assert sorted(problem.what for problem in problems) == sorted([late, *others])
-    assert snapshot == (FocusSnapshot(None, False) if blocked == "focus" else EDITOR)
+    assert snapshot == (FocusSnapshot(None, True, late) if blocked == "focus" else EDITOR)
     assert [getattr(parts, name).calls for name in others] == [["closed"]] * 2
 
 
