@@ -96,6 +96,9 @@ def warnings(terms: list[Term]) -> list[str]:
     said = [f"{', '.join(omitted[:3])}{more} will be left out of every text."] if omitted else []
     if escaped:
         said.append(f"The \\n in “{escaped}” stays as it is. For a new line, use a real one.")
+    latest = {term.key: term.written for term in terms}
+    if other := next((term for term in terms if term.written != latest[term.key]), None):
+        said.append(f"“{other}” is also spelled “{latest[other.key]}”. The last spelling holds.")
     return said
 
 

@@ -1,10 +1,12 @@
 """Changes the owner's vocabulary."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from django.db import transaction
 
 from common.errors import OwnerError
+from common.undo import Recent
 from streams.engine.vocabulary import plain
 from streams.models import Term
 from streams.term_lines import ARROW, LARGEST_FILE, LONGEST, parse, parse_file, parse_lines
@@ -14,52 +16,87 @@ __all__ = ["ARROW", "LARGEST_FILE", "LONGEST", "parse", "parse_file", "parse_lin
 MAX_TERMS = 5000
 
 
+class Change(NamedTuple):
+    old: Term
+    new: Term | None
+    """What took its place, unless it was removed."""
+
+
+class Added(NamedTuple):
+    new: int
+    replaced: list[Term]
+    """Stored entries that were overwritten."""
+
+
+undoable: Recent[list[Change]] = Recent()
+
+
 @transaction.atomic
-def add(terms: list[Term]) -> int:
-    """All or none. A known entry gets the new spelling. Returns how many are new."""
-    latest, stored = {term.key: term for term in terms}, _stored_keys()
-    new = latest.keys() - stored.keys()
+def add(terms: list[Term], *, replace_snippets: bool = True) -> Added:
+    """All or none. A known entry gets the new text, and keeps its place in the list."""
+    latest, stored = {term.key: term for term in terms}, _stored()
+    if rival := next((t for t in terms if t.heard and t.written != latest[t.key].written), None):
+        raise OwnerError(f"“{rival.heard}” is given two different texts. Nothing was added.")
+    new = [term for key, term in latest.items() if key not in stored]
     if Term.objects.count() + len(new) > MAX_TERMS:
         raise OwnerError(f"The vocabulary holds {MAX_TERMS} entries at most. Nothing was added.")
-    Term.objects.bulk_create(
-        [
-            Term(written=term.written, heard=term.heard, key=stored_key)
-            for key, term in latest.items()
-            for stored_key in stored.get(key, [key])
-        ],
-        update_conflicts=True,
-        unique_fields=["key"],
-        update_fields=["written", "heard"],
-    )
-    return len(new)
+    known = [
+        Change(old, Term(id=old.id, written=term.written, heard=term.heard, key=old.key))
+        for key, term in latest.items()
+        for old in stored.get(key, [])
+    ]
+    changes = [
+        change for change in known if change.new and change.new.written != change.old.written
+    ]
+    if not replace_snippets and (lost := [old for old, _ in changes if "\n" in old.written]):
+        raise OwnerError(
+            f"“{lost[0].heard}” is a snippet, which this would overwrite. Nothing was added. "
+            "To overwrite it, use --replace."
+        )
+    Term.objects.bulk_create(Term(written=t.written, heard=t.heard, key=t.key) for t in new)
+    Term.objects.bulk_update([term for _, term in known if term], ["written", "heard"], 200)
+    if changes:
+        undoable.add(changes)
+    return Added(len(new), [old for old, _ in changes])
 
 
 def remove(line: str) -> None:
     """A replacement can be named by its heard side alone."""
-    stored = _stored_keys()
+    stored = _stored()
     # As it stands first, since a stored term may hold what reads as an arrow.
     key = plain(line) if plain(line) in stored else parse(line).key
     found = stored.get(key) or stored.get(f"{key} →")
     if not found:
         raise OwnerError(f"{line!r} is not in the vocabulary.")
-    Term.objects.filter(key__in=found).delete()
+    Term.objects.filter(id__in=[term.id for term in found]).delete()
 
 
-@transaction.atomic
-def restore(term: Term) -> None:
-    """Puts a removed entry back in its place in the list."""
-    if Term.objects.filter(id=term.id).exists():
-        return
-    if Term.objects.filter(key=term.key).exists():
-        raise OwnerError(f"“{term.heard or term.written}” was added again, and stays as it is.")
-    if Term.objects.count() >= MAX_TERMS:
-        raise OwnerError(f"The vocabulary holds {MAX_TERMS} entries at most. Remove one first.")
-    term.save()
+def remove_undoably(term: Term) -> None:
+    Term.objects.filter(id=term.id).delete()
+    undoable.add([Change(term, None)])
 
 
-def _stored_keys() -> dict[str, list[str]]:
+def undo(key: str) -> None:
+    """Puts removed or overwritten entries back in their places. A second time does nothing."""
+    if (changes := undoable.get(key)) is None:
+        raise OwnerError("It is too late to undo that. Add the entry again.")
+    with transaction.atomic():
+        for old, new in changes:
+            Term.objects.filter(
+                id=old.id, written__in=[t.written for t in (old, new) if t]
+            ).delete()
+            if Term.objects.filter(key=old.key).exists():
+                name = old.heard or old.written
+                raise OwnerError(f"“{name}” was added again since. Remove that entry first.")
+            old.save()
+        if Term.objects.count() > MAX_TERMS:
+            raise OwnerError(f"The vocabulary holds {MAX_TERMS} entries at most. Remove one first.")
+    undoable.add([], key)
+
+
+def _stored() -> dict[str, list[Term]]:
     """By the key that each entry would get today. Version 0.1's keys tell apostrophes apart."""
-    keys = defaultdict(list)
-    for heard, written, key in Term.objects.values_list("heard", "written", "key"):
-        keys[Term.key_for(heard, written)].append(key)
-    return dict(keys)
+    terms = defaultdict(list)
+    for term in Term.objects.all():
+        terms[Term.key_for(term.heard, term.written)].append(term)
+    return dict(terms)

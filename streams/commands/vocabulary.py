@@ -8,6 +8,7 @@ from streams import term_lines, terms
 from streams.models import Term
 
 entries_argument = click.argument("entries", metavar="ENTRY...", nargs=-1, required=True)
+replace_option = click.option("--replace", is_flag=True, help="Also overwrite snippets.")
 
 
 @click.group()
@@ -17,13 +18,14 @@ def vocabulary() -> None:
 
 @vocabulary.command()
 @entries_argument
-def add(entries: tuple[str, ...]) -> None:
+@replace_option
+def add(entries: tuple[str, ...], replace: bool) -> None:
     """Add terms, or replacements such as "cube control -> kubectl".
 
     What is written may have several lines. With nothing after the arrow, the words are left out.
     """
     parsed = [term_lines.parse(entry) for entry in entries]
-    terms.add(parsed)
+    _add(parsed, replace)
     for term in parsed:
         click.echo(f"Added {term}")
     for warning in term_lines.warnings(parsed):
@@ -53,9 +55,18 @@ def list_terms(as_json: bool) -> None:
 
 @vocabulary.command("import")
 @click.argument("file", type=click.File("rb"))
-def import_file(file: IO[bytes]) -> None:
+@replace_option
+def import_file(file: IO[bytes], replace: bool) -> None:
     """Add the entries of a UTF-8 text or CSV file, one a line. FILE may be - for stdin."""
     parsed = term_lines.parse_file(file.read(term_lines.LARGEST_FILE + 1))
-    click.echo(f"Added {terms.add(parsed)}. The vocabulary now has {Term.objects.count()}.")
+    click.echo(f"Added {_add(parsed, replace)}. The vocabulary now has {Term.objects.count()}.")
     for warning in filter(None, [term_lines.comma_warning(parsed), *term_lines.warnings(parsed)]):
         click.echo(warning, err=True)
+
+
+def _add(parsed: list[Term], replace: bool) -> int:
+    """Prints what it overwrites, in the form that `import` reads. Returns how many are new."""
+    added = terms.add(parsed, replace_snippets=replace)
+    for old in added.replaced:
+        click.echo(f"Overwrote {term_lines.as_line(old)}", err=True)
+    return added.new

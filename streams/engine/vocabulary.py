@@ -1,6 +1,7 @@
 """The owner's own words: terms to listen for, and what to write in place of what was heard."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -10,9 +11,19 @@ from streams.engine.omissions import MARKS, OMITTED, OMITTED_CAPITAL, close_gaps
 from streams.engine.text import UNSPACED
 
 # A letter of a script that puts spaces between its words.
-LETTER = rf"[^\W{UNSPACED.pattern[1:-1]}]"
+LETTER = rf"[^\W\u02bc{UNSPACED.pattern[1:-1]}]"
 GAP = r"[\s\u2010\u2011-]+"
 APOSTROPHE = "['\u2018\u2019\u02bc\u00b4\u2032]"
+# An apostrophe inside a word ends a name only before these: Don's and Don'll, but not don't.
+CLITIC = rf"{APOSTROPHE}(?:s|d|m|ll|re|ve)(?!{LETTER})"
+WORD_END = rf"(?!{LETTER})(?:(?={CLITIC})|(?!{APOSTROPHE}{LETTER}))"
+BEFORE_APOSTROPHE = re.compile(rf"({LETTER}+){APOSTROPHE}\Z")
+# French and Italian words that lose their vowel before another: d'Anna, dell'Italia.
+ELIDED = re.compile(r"[cdjlmnst]|\w*qu|(?:a|co|da|de|ne|que|su)ll|un|quest", re.IGNORECASE)
+VOWELS = "aeiouhy"
+BEFORE_HYPHEN = re.compile(rf"({LETTER}+)[\u2010\u2011-]\Z")
+AFTER_HYPHEN = re.compile(rf"[\u2010\u2011-]({LETTER}+)")
+LONGEST_WORD = 40
 ORDINARY_WORD = re.compile(rf"(?:[^\W\d_]|{APOSTROPHE}|-)+[,.!?]?")
 SENTENCE_ENDS = tuple(".!?…\n")
 BETWEEN_SENTENCES = " \"'\u2018\u2019“”„«»()¿¡"
@@ -35,6 +46,21 @@ def begins_sentence(before: str) -> bool:
 def _has_inner_capital(term: str) -> bool:
     """Nobody writes GitHub otherwise, but Mark, IT and The Office are ordinary words too."""
     return any(a.islower() and b.isupper() for a, b in pairwise(term))
+
+
+def _is_part_of_word(found: re.Match[str], written: str) -> bool:
+    """As Neil is of O'Neil, and Ann of Mary-Ann. Not as in d'Anna, or in Anna-approved."""
+    heard, lead = found[0], (found.string, max(found.start() - LONGEST_WORD, 0), found.start())
+    if before := BEFORE_APOSTROPHE.search(*lead):
+        vowel = unicodedata.normalize("NFD", heard.lower())[0] in VOWELS
+        is_surname = before[1] == "D" and heard[0].isupper()
+        return is_surname or not (vowel and ELIDED.fullmatch(before[1]))
+    sides = BEFORE_HYPHEN.search(*lead), AFTER_HYPHEN.match(found.string, found.end())
+    is_name = all(each.istitle() and each.isalpha() for each in (heard, written))
+    return any(
+        not written or (len(part) == 1 and part.isalpha()) or (is_name and part.istitle())
+        for part in (side[1] for side in sides if side)
+    )
 
 
 @dataclass(frozen=True)
@@ -88,6 +114,8 @@ class Vocabulary:
     def _replace(self, text: str, before: str) -> str:
         def replacement(found: re.Match[str]) -> str:
             written = self._written.get(plain(found[0]), found[0])
+            if _is_part_of_word(found, written):
+                return found[0]
             capital = found[0][0].isupper() and begins_sentence(before + text[: found.start()])
             if not written:
                 return OMITTED_CAPITAL if capital else OMITTED
@@ -128,4 +156,4 @@ class Vocabulary:
         longest_first = sorted(self._written, key=len, reverse=True)
         phrases = "|".join(GAP.join(map(re.escape, heard.split())) for heard in longest_first)
         phrases = phrases.replace("'", APOSTROPHE)
-        return re.compile(rf"(?<!{LETTER})(?:{phrases or '(?!)'})(?!{LETTER})", re.IGNORECASE)
+        return re.compile(rf"(?<!{LETTER})(?:{phrases or '(?!)'}){WORD_END}", re.IGNORECASE)

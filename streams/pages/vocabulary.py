@@ -2,17 +2,16 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from common.errors import OwnerError
 from common.pages.lists import back_to_list
-from common.undo import RecentlyDeleted
 from streams import term_lines, terms
 from streams.models import Term
 
 PAGE_LENGTH = 100
-
-removed: RecentlyDeleted[Term] = RecentlyDeleted("terms")
+SHOWN_LENGTH = 60
 
 
 def page(request: HttpRequest) -> HttpResponse:
@@ -27,13 +26,12 @@ def page(request: HttpRequest) -> HttpResponse:
             return _add(request, term_lines.parse_file(typed.encode()))
         except OwnerError as error:
             problem = str(error)
-    deleted = request.GET.get("deleted", "")
     context = {
         "page": Paginator(Term.objects.all(), PAGE_LENGTH).get_page(request.GET.get("page")),
         "typed": typed,
         "snippet_problem" if "heard" in request.POST else "problem": problem,
         "max_bytes": term_lines.LARGEST_FILE,
-        "undo": removed.is_restorable(deleted) and f"Removed “{removed.get(deleted)}”.",
+        "undoable": [(key, _told(changes)) for key, changes in terms.undoable.items() if changes],
     }
     return render(request, "streams/vocabulary.html", context)
 
@@ -41,15 +39,16 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, term_id: int) -> HttpResponse:
     if term := Term.objects.filter(id=term_id).first():
-        removed.delete(term)
-    return back_to_list(request, "vocabulary", deleted=term_id)
+        terms.remove_undoably(term)
+    return back_to_list(request, "vocabulary")
 
 
 def _add(request: HttpRequest, parsed: list[Term]) -> HttpResponse:
     if not parsed:
         raise OwnerError("There is nothing to add. Write a term, or: heard -> written.")
-    new = terms.add(parsed)
-    messages.success(request, f"Added {new}." if new else "Saved.")
+    added = terms.add(parsed)
+    if added.new or not added.replaced:
+        messages.success(request, f"Added {added.new}." if added.new else "You have that already.")
     for warning in filter(None, [term_lines.comma_warning(parsed), *term_lines.warnings(parsed)]):
         messages.warning(request, warning)
     return back_to_list(request, "vocabulary")
@@ -57,11 +56,15 @@ def _add(request: HttpRequest, parsed: list[Term]) -> HttpResponse:
 
 def _undo(request: HttpRequest) -> HttpResponse:
     try:
-        if not (term := removed.get(request.POST["undo"])):
-            raise OwnerError("It is too late to undo that. Add the entry again.")
-        terms.restore(term)
+        terms.undo(request.POST["undo"])
     except OwnerError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, f"“{term}” is back.")
+        messages.success(request, "Undone.")
     return back_to_list(request, "vocabulary")
+
+
+def _told(changes: list[terms.Change]) -> str:
+    old, new = changes[0]
+    more = f" and {len(changes) - 1} more" if changes[1:] else ""
+    return f"{'Overwrote' if new else 'Removed'} “{Truncator(str(old)).chars(SHOWN_LENGTH)}”{more}."

@@ -10,6 +10,7 @@ from streams import term_lines, terms
 from streams.engine.events import Word
 from streams.engine.vocabulary import Vocabulary
 from streams.models import Term
+from tests.support.rewrites import cases
 from tests.support.speech import SENTENCE, encode, say
 from tests.support.streams import StreamClient
 
@@ -33,6 +34,33 @@ PHRASES = st.lists(st.sampled_from(["cube", "control", "Cube-control,", "a", "b"
 )
 def test_replacements(heard, written):
     assert VOCABULARY.rewrite(heard) == written
+
+
+NAMES = Vocabulary(
+    (),
+    (("Don", "Dom"), ("Neil", "Neal"), ("Anna", "Hannah"), ("ray", "Rae"), ("uh", ""), ("o", "Oh")),
+)
+
+
+@pytest.mark.parametrize("apostrophe", "'\u2019\u02bc")
+@pytest.mark.parametrize(
+    ("heard", "written"),
+    cases("""
+Don't, DON'T and don't.
+O'Neil's at ten o'clock.
+Don's car, 'Don' and NEIL'S. | Dom's car, 'Dom' and Neal'S.
+Don'll go, as Neil'd say. | Dom'll go, as Neal'd say.
+le livre d'Anna, parce qu'Anna l'a lu | le livre d'Hannah, parce qu'Hannah l'a lu
+Mr D'Anna
+Anna-Lena and Mary-Anna had an X-ray, uh-huh.
+a Don-approved, pro-Neil plan | a Dom-approved, pro-Neal plan
+"""),
+)
+def test_a_replacement_takes_whole_words(heard, written, apostrophe):
+    heard, written = (text.replace("'", apostrophe) for text in (heard, written))
+    assert NAMES.rewrite(heard) == written
+    words = NAMES.rewrite_words(tuple(Word(word, 0, 1) for word in heard.split()))
+    assert " ".join(word.text for word in words) == written
 
 
 @given(PHRASES)
@@ -86,7 +114,7 @@ def test_entries_as_the_first_release_stored_them(db):
     Term.objects.create(heard="Don\u2019t no", written="old", key="don\u2019t no →")
     Term.objects.create(written="a \u2013> b", key="a \u2013> b")
     assert Term.vocabulary().rewrite("I don't no") == "I old"
-    assert terms.add([terms.parse("don't no -> new")]) == 0
+    assert terms.add([terms.parse("don't no -> new")]).new == 0
     assert Term.vocabulary().rewrite("I don't no") == "I new"
     terms.remove("don't no")
     terms.remove("a \u2013> b")
@@ -143,6 +171,21 @@ def test_the_commands(hex):
     assert "not in the vocabulary" in hex.run("vocabulary", "remove", "C#", "nothing").stderr
     hex("vocabulary", "remove", "ZOË", "Get Hub", "cube control -> kubectl")
     assert json.loads(hex("vocabulary", "list", "--json")) == [{"written": "C#", "heard": ""}]
+
+
+def test_a_command_overwrites_nothing_silently(hex):
+    hex("vocabulary", "add", "sig -> Best,\nSam", "get hub -> GitHub")
+    before = hex("vocabulary", "list")
+    hex("vocabulary", "import", "-", stdin=before.encode())
+    for refused, cause in (("new\nSig -> SIG", "--replace"), ("a -> b\na -> c", "two different")):
+        assert cause in hex.run("vocabulary", "import", "-", stdin=refused.encode()).stderr
+    assert hex.run("vocabulary", "add", "sig ->").returncode
+    assert hex("vocabulary", "list") == before
+    assert "Overwrote get hub → GitHub" in hex.run("vocabulary", "add", "get hub -> Git").stderr
+    replaced = hex.run("vocabulary", "add", "--replace", "sig -> S", "Zoë", "zoë").stderr
+    assert 'Overwrote "sig","Best,\nSam"' in replaced
+    assert "“Zoë” is also spelled “zoë”" in replaced
+    assert hex("vocabulary", "list") == "sig → S\nget hub → Git\nzoë"
 
 
 def test_terms_bias_the_model_and_leave_other_speech_alone(either_engine):
