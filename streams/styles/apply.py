@@ -11,7 +11,7 @@ from streams.styles import segments, take_backs, terminal
 from streams.styles.addresses import find_addresses
 from streams.styles.corrections import apply_corrections
 from streams.styles.fillers import drop_fillers
-from streams.styles.language import TABLES, guess, votes
+from streams.styles.language import OTHER, TABLES, guess
 from streams.styles.numbers import find_numbers
 from streams.styles.punctuation import obey_punctuation
 from streams.styles.rewrite import Rewrite
@@ -26,21 +26,22 @@ MAX_PASSES = 8
 
 
 def style_text(text: str, style: Style, language: str, changes: Collection[Change] = ALL) -> str:
-    return render(_settled(split(text), style, language, changes))
+    return render(_settled(split(text), style, language, changes, language == languages.AUTO))
 
 
 def style_final(
     final: Final, style: Style, language: str, changes: Collection[Change] = ALL
 ) -> Final:
     """Styles the text, its segments and their words alike. Pauses count as evidence."""
-    if language == languages.AUTO:
+    if guessed := language == languages.AUTO:
         language = final.language or language
     if not final.segments:
-        return replace(final, text=style_text(final.text, style, language, changes))
+        written = _settled(split(final.text), style, language, changes, guessed)
+        return replace(final, text=render(written))
     heard = segments.tokens_of(final)
     if style is not Style.TERMINAL:
         heard = segments.with_whole_snippets(final, heard)
-    written = _settled(heard, style, language, changes)
+    written = _settled(heard, style, language, changes, guessed)
     return final if written == heard else segments.with_tokens(final, written)
 
 
@@ -59,10 +60,11 @@ def is_take_back(text: str, language: str) -> bool:
 
 
 def _settled(
-    tokens: list[Token], style: Style, language: str, changes: Collection[Change]
+    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     for _ in range(0 if style is Style.VERBATIM else MAX_PASSES):
-        before, tokens = tokens, _pass(tokens, style, _language(tokens, style, language), changes)
+        before = tokens
+        tokens = _pass(tokens, style, _language(tokens, style, language), changes, guessed)
         if tokens == before:
             break
     return tokens
@@ -72,27 +74,28 @@ def _language(tokens: list[Token], style: Style, language: str) -> str:
     if language != languages.AUTO:
         return languages.spoken(language)
     # Commands have few common words, and most are English.
-    return "en" if style is Style.TERMINAL and not votes(tokens) else guess(tokens)
+    found = guess(tokens)
+    return "en" if style is Style.TERMINAL and found == OTHER else found
 
 
 def _pass(
-    tokens: list[Token], style: Style, language: str, changes: Collection[Change]
+    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     if language in TABLES:
-        tokens = _mend(tokens, style, language, changes)
+        tokens = _mend(tokens, style, language, changes, guessed)
     if style is Style.TERMINAL:
-        tokens = terminal.as_one_line(tokens)
+        tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and language == "en")
         if Change.PUNCTUATION in changes and language in TABLES:
             tokens = terminal.write_symbols(tokens)
     return _without_full_stop(tokens) if style is Style.CHAT else tokens
 
 
 def _mend(
-    tokens: list[Token], style: Style, language: str, changes: Collection[Change]
+    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     table, is_prose = TABLES[language], style is not Style.TERMINAL
     if Change.FILLERS in changes:
-        tokens = drop_fillers(tokens, table)
+        tokens = drop_fillers(tokens, table, guessed)
     if Change.STUTTERS in changes and language == "en" and is_prose:
         tokens = drop_stutters(tokens)
     if Change.CORRECTIONS in changes and language == "en":

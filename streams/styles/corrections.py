@@ -1,8 +1,11 @@
 """Applies an English self-correction where it is plain what replaces what."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
+from streams.styles.numbers import count_numbers, price_in_figures
 from streams.styles.tables import english
 from streams.styles.tables.english import ENGLISH
 from streams.styles.tables.table import words
@@ -28,7 +31,9 @@ KINDS = {
     }.items()
     for word in members
 }
-CURRENCIES = "$€£"
+QUOTES = "\"'([«„“‘"
+# A figure with its unit written on, as in 5mg.
+WITH_UNIT = re.compile(r"[\d.,]+(?!st$|nd$|rd$|th$|[ap]\.?m$)([^\W\d]+)")
 NO_NAMES = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS
 REACH = 8
 LONGEST_RESTART = 4
@@ -40,18 +45,20 @@ def apply_corrections(tokens: list[Token]) -> list[Token]:
     while index < len(tokens):
         said, end = _markers(tokens, index)
         count = said and _replaced(kept, tokens[index:end], tokens[end : end + REACH], said)
-        if not count:
+        old, clause = (kept[-count:], _clause(tokens[end : end + REACH])) if count else ([], [])
+        if not old or not (new := _priced(old, clause)):
             kept.append(tokens[index])
             index += 1
             continue
-        old, new = kept[-count:], _clause(tokens[end : end + REACH])
         del kept[-count:]
+        if new != clause:
+            tokens = [*tokens[:end], *new, *tokens[end + len(clause) :]]
         first = new[0]
         if at(kept, len(kept) - 1).ends_sentence and old[0].is_capital:
             first = first.capitalized()
         elif old[0].word.islower() and _shape(first) not in (NAME, "<day>", "<month>"):
             first = first.written(first.text.lower())
-        new[0] = first if first.opening else first.written(old[0].opening + first.text)
+        new[0] = first.written("".join(c for c in old[0].opening if c in QUOTES) + first.text)
         if "?" in old[-1].marks and _ends_here(new, at(tokens, end + len(new))):
             new[-1] = new[-1].ending_in("?")
             kept += new
@@ -60,6 +67,23 @@ def apply_corrections(tokens: list[Token]) -> list[Token]:
             kept.append(new[0])
             index = end + 1
     return kept
+
+
+def _priced(old: Sequence[Token], new: list[Token]) -> list[Token]:
+    """A bare amount takes the currency of the one that it replaces. Nothing, if it can't."""
+    sign = next(filter(None, map(_currency, reversed(old))), "")
+    start = next((index for index, token in enumerate(new) if _shape(token) == NUMBER), None)
+    if not sign or start is None or _currency(new[start]):
+        return new
+    if not (price := price_in_figures([token.text for token in new[start:]], sign)):
+        return []
+    first, last = new[start], new[start + price.end - 1]
+    written = [first.through(last, price.text)] if price.end else []
+    return [*new[:start], *written, *new[start + price.end :]]
+
+
+def _currency(token: Token) -> str:
+    return "".join(c for c in token.opening if unicodedata.category(c) == "Sc")
 
 
 def _markers(tokens: Sequence[Token], start: int) -> tuple[list[str], int]:
@@ -86,7 +110,7 @@ def _replaced(
 ) -> int:
     """How many of the last words the coming ones replace. None, if this is no correction."""
     old, new = _last_clause(kept), _clause(coming)
-    if not old or not new or new[0].opening.strip(CURRENCIES) or old[-1].marks.strip(",.?…-"):
+    if not old or not new or new[0].opening != _currency(new[0]) or old[-1].marks.strip(",.?…-"):
         return 0
     strong = any(phrase in STRONG for phrase in said) or len(said) > 1
     opened, closed = is_set_off(old[-1], marker[0]), is_set_off(marker[-1], new[0])
@@ -130,6 +154,8 @@ def _is_answer(old: Sequence[Token], marker: Sequence[Token], new: Sequence[Toke
 
 
 def _shape(token: Token) -> str:
+    if measure := WITH_UNIT.fullmatch(token.key):
+        return f"<number of {measure[1]}>"
     if token.word[:1].isdigit() or token.key.split("-")[0] in english.NUMBERS:
         return NUMBER
     if token.key in english.MONTHS and not token.is_capital:
@@ -166,6 +192,9 @@ def _alike(old: Sequence[Token], new: Sequence[Token], begins_sentence: bool, na
         # "Five thousand, no, six" may mean 6 or 6,000.
         shortened = len(replaced) > 1 and len(after[0][1]) == 1
         if shape == NUMBER and shortened and after[0][1][0] in english.DIGITS:
+            return 0
+        # In "room 12 twenty, no, thirty days ago", only the second number is meant.
+        if shape == NUMBER and count_numbers(replaced) > count_numbers(after[0][1]):
             return 0
         return sum(len(keys) for _, keys in before[start:])
     return 0

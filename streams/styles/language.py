@@ -1,40 +1,52 @@
 """Tells a text's language from its common words, since Parakeet does not report one."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from streams.styles.tables.english import ENGLISH
 from streams.styles.tables.french import FRENCH
 from streams.styles.tables.german import GERMAN
+from streams.styles.tables.others import OTHER_WORDS
 from streams.styles.tables.spanish import SPANISH
-from streams.styles.tables.table import words
-from streams.styles.tokens import Token
+from streams.styles.tables.table import Table
+from streams.styles.tokens import Token, find_phrase
 
 TABLES = {"en": ENGLISH, "de": GERMAN, "fr": FRENCH, "es": SPANISH}
 OTHER = "other"
-# Portuguese, Italian, Dutch, the Nordic languages and Polish, which share words with the tables.
-OTHER_WORDS = words("""
-    não você é uma dois três com os em eu ele ela muito obrigado tem são mais foi meu isso também
-    che di è sono non per della gli questo grazie ciao anche ho
-    het een ik niet van zijn dat voor maar heb hij naar ook wij
-    og jeg ikke det på af til och jag inte är att som har med nie się jest że jak ale
-""")
-COMMON = {code: table.common for code, table in TABLES.items()} | {OTHER: OTHER_WORDS}
-LAST_LATIN_LETTER = "\u024f"
+KNOWN = OTHER_WORDS.union(*(table.common | table.shared for table in TABLES.values()))
+# None of the tables' languages has these.
+OTHER_LETTER = re.compile("[ãåæðòõøýþ\u0100-\u0152\u0154-\uffff]")
 
 
-def votes(tokens: Sequence[Token]) -> Counter[str]:
-    keys = [token.key for token in tokens]
-    found = Counter({code: sum(map(common.__contains__, keys)) for code, common in COMMON.items()})
-    found[OTHER] += sum(key > LAST_LATIN_LETTER for key in keys)
-    return +found
+class Votes(NamedTuple):
+    """Counts of different words."""
+
+    own: int
+    shared: int
+    foreign: int
+    unknown: int
+
+    @property
+    def lead(self) -> float:
+        return self.own + self.shared / 2 - 2 * self.foreign
+
+
+def votes(tokens: Sequence[Token], table: Table) -> Votes:
+    keys = {token.key for token in tokens if token.key[:1].isalpha()} - table.fillers_with_meaning
+    phrases = {find_phrase(tokens, index, table.commands) for index in range(len(tokens))}
+    own, shared = keys & (table.common | table.fillers), keys & table.shared
+    rest = keys - own - shared
+    foreign = sum(key in KNOWN or bool(OTHER_LETTER.search(key)) for key in rest)
+    commands = sum(" " in phrase for phrase in phrases)
+    return Votes(len(own) + commands, len(shared), foreign, len(rest) - foreign)
 
 
 def guess(tokens: Sequence[Token]) -> str:
     """A table's language only where it is well ahead."""
-    ranked = [*votes(tokens).most_common(2), (OTHER, 0), (OTHER, 0)]
-    (best, most), (_, second) = ranked[:2]
-    if most:
-        return best if most >= 2 * second else OTHER
-    hesitates = any(token.text.lower() in ("um,", "uh,", "uh", "uh.") for token in tokens)
-    return "en" if hesitates or any(token.text == "I" for token in tokens) else OTHER
+    found = {code: votes(tokens, table) for code, table in TABLES.items()}
+    code = max(found, key=lambda code: found[code].lead)
+    best = found[code]
+    # "Um, okay" has no word that is only English, but no other kind of word either.
+    is_plain = best.shared and not (best.foreign or best.unknown)
+    return code if best.lead >= (0 if best.own else 1) or is_plain else OTHER

@@ -29,6 +29,8 @@ class Token:
     segment: int = 0
     start_ms: int = 0
     end_ms: int = 0
+    is_argument: bool = field(default=False, compare=False)
+    """Whether the terminal style has written it, so that its capitals and marks were asked for."""
 
     opening: str = field(init=False, compare=False)
     word: str = field(init=False, compare=False)

@@ -6,7 +6,7 @@ side are claimed whole or not at all, so "fifty fifty" and "twenty four seven" s
 
 from collections.abc import Callable, Sequence
 
-from streams.styles.numbers import amounts, codes, dates, times
+from streams.styles.numbers import amounts, codes, dates, runs, times
 from streams.styles.numbers.languages import ENGLISH, LANGUAGES, Language
 from streams.styles.numbers.reader import read_tokens, value_of
 from streams.styles.numbers.tokens import Kind, Match, Token
@@ -53,18 +53,40 @@ def find_numbers(words: Sequence[str], language: str) -> list[Rewrite]:
     return rewrites
 
 
+def count_numbers(words: Sequence[str]) -> int:
+    return sum(token.is_number for token in read_tokens(words, ENGLISH))
+
+
+def price_in_figures(words: Sequence[str], sign: str) -> Rewrite | None:
+    """The English amount that begins `words`, with this currency sign.
+
+    One with a unit of its own needs no rewriting. None if it is unclear, or may count something.
+    """
+    first = read_tokens(words, ENGLISH)[0]
+    amount = amounts.read_amount(first, ENGLISH) if first.kind is not Kind.ORDINAL else None
+    if amount is None or first.is_scale or amount.last.next.is_number:
+        return None
+    last = amount.last
+    if last.next.key in (*ENGLISH.currencies, *ENGLISH.cents, "percent"):
+        return Rewrite(0, 0, "")
+    if runs.may_count(last):
+        return None
+    return Rewrite(0, last.end, sign + amount.as_price().write(ENGLISH) + last.closing)
+
+
 def _match(token: Token, language: Language) -> Match | None:
     for rule in _ENGLISH_RULES if language is ENGLISH else (amounts.quantity,):
         match = rule(token, language)
-        if match and _ends_cleanly(match.last):
+        if match and _ends_cleanly(match):
             return match
     return None
 
 
-def _ends_cleanly(last: Token) -> bool:
+def _ends_cleanly(match: Match) -> bool:
     """Whether a match takes its last word whole, and leaves no number right behind its own."""
+    last = match.last
     ends_word = last.right is None or last.right.start >= last.end
-    return ends_word and not (last.is_number and last.next.is_number)
+    return ends_word and (match.is_apart or not (last.is_number and last.next.is_number))
 
 
 def _range(low: Token, language: Language) -> Match | None:

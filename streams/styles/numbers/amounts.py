@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from streams.styles.numbers.languages import ENGLISH, Language, word_set
 from streams.styles.numbers.reader import value_of
-from streams.styles.numbers.tokens import Match, Token, joined_digits, two_digits
+from streams.styles.numbers.runs import digits_of, is_fraction, run_from
+from streams.styles.numbers.tokens import Match, Token, two_digits
 
 # Pounds are a weight, unless one of these is near.
 _ABOUT_MONEY = word_set(
@@ -27,6 +28,10 @@ class Amount:
     millions: str = ""
     symbol: str = ""  # the currency, if the model has written it
 
+    def as_price(self) -> "Amount":
+        has_cents = self.fraction and not self.millions and not self.symbol
+        return replace(self, fraction=self.fraction.ljust(2, "0")) if has_cents else self
+
     def write(self, language: Language) -> str:
         text = str(self.whole)
         if self.whole >= language.grouped_from:
@@ -37,7 +42,7 @@ class Amount:
 
 
 def quantity(token: Token, language: Language) -> Match | None:
-    amount = _read_amount(token, language)
+    amount = read_amount(token, language)
     if amount is None:
         return None
     if _is_vague(token, language):
@@ -53,18 +58,21 @@ def bare_decimal(token: Token, language: Language) -> Match | None:
     """ "Up by point five percent"."""
     if token.key != language.point or token.previous.key not in _BEFORE_BARE_POINT:
         return None
-    last, fraction = joined_digits(token.next)
-    return _percentage(Amount(last, 0, fraction), language) if fraction else None
+    run = run_from(token.next)
+    return _percentage(Amount(run[-1], 0, digits_of(run)), language) if is_fraction(run) else None
 
 
-def _read_amount(token: Token, language: Language) -> Amount | None:
+def read_amount(token: Token, language: Language) -> Amount | None:
     amount = _read_whole(token, language)
     if amount is None or amount.millions:
         return amount
     after = token.next
     if after.key == language.point and not amount.fraction:
-        last, fraction = joined_digits(after.next)
-        if fraction and (token.previous.key, token.key) != ("at", "one"):
+        run = run_from(after.next)
+        if is_fraction(run) and (token.previous.key, token.key) != ("at", "one"):
+            last, fraction = run[-1], digits_of(run)
+            if last.next.key == language.point and last.next.next.is_number:
+                return None  # A list: "eins Komma zwei Komma drei".
             amount = replace(amount, last=last, fraction=fraction)
             # The reader has taken the "five million" of "two point five million" for one number.
             digits, _, scale = last.text.rpartition(" ")
@@ -141,16 +149,15 @@ def _money(token: Token, amount: Amount, language: Language) -> Match | None:
         last, amount = cents[0], replace(amount, fraction=cents[1])
     elif symbol == "£" and not amount.symbol and not _is_sterling(token, unit):
         return None
-    if amount.fraction and not amount.millions and not amount.symbol:
-        amount = replace(amount, fraction=amount.fraction.ljust(2, "0"))
-    return Match(last, language.money_format.format(amount=amount.write(language), symbol=symbol))
+    written = amount.as_price().write(language)
+    return Match(last, language.money_format.format(amount=written, symbol=symbol))
 
 
 def _read_cents(unit: Token, language: Language) -> tuple[Token, str] | None:
     number = unit.next_past_comma
     if number.key in language.before_cents:
         number = number.next
-    if number.between(0, 99) and number.next.key in language.cents:
+    if number.between(0, 99) and number.next.key in language.cents and number.next.next.key != "m":
         return number.next, f"{number.value:02}"
     bare = unit.next
     if unit.next.key == "con":  # "nueve euros con cincuenta"
@@ -159,9 +166,10 @@ def _read_cents(unit: Token, language: Language) -> tuple[Token, str] | None:
         # No sentence begins with a small letter, so the model's full stop is a stray one.
         bare = unit.right
     cents = two_digits(bare)
-    if cents and (not cents[0].next or cents[0].next.key in language.after_price):
+    if not cents or not (after := cents[0].next):
         return cents
-    return None
+    begins_range = after.key in language.ranges and cents[0].value < after.next.value
+    return cents if after.key in language.after_price and not begins_range else None
 
 
 def _is_sterling(token: Token, unit: Token) -> bool:

@@ -2,9 +2,18 @@
 
 from itertools import pairwise
 
-from streams.styles.numbers.dates import DETERMINERS
+from streams.styles.numbers.dates import DETERMINERS, MONTHS
 from streams.styles.numbers.languages import Language, word_set
-from streams.styles.numbers.tokens import Kind, Match, Token, joined_digits
+from streams.styles.numbers.runs import (
+    counts_unit,
+    digits_of,
+    is_code,
+    is_fraction,
+    is_mixed,
+    may_count,
+    run_from,
+)
+from streams.styles.numbers.tokens import Kind, Match, Token
 
 _REPEATS = {"double": 2, "triple": 3}
 _ABOUT_PHONES = word_set(
@@ -25,12 +34,15 @@ def phone_number(token: Token, language: Language) -> Match | None:
     digits = "".join(groups)
     if len(digits) < 3 or _is_counting(parts):
         return None
+    is_grouped = [len(group) for group in groups] in ([3, 4], [3, 3, 4])
+    if counts_unit(parts[-1]) or (len(parts) > 1 and may_count(parts[-1]) and not is_grouped):
+        return None
     spelled = all(part.is_spoken and part.value < 10 for part in parts)
     is_list = len(groups) > 1 and max(map(len, groups)) < 3
     if 7 <= len(digits) <= _MAX_PHONE_DIGITS:
         if _is_about_phones(token) and _could_be_phone(parts, groups):
             return Match(parts[-1], plus + " ".join(groups) if plus else _write_phone(groups))
-        if spelled and [len(group) for group in groups] in ([3, 4], [3, 3, 4]) and not plus:
+        if spelled and is_grouped and not plus:
             return Match(parts[-1], _write_phone(groups))
     if spelled and not is_list and len(digits) > 3 and not plus:
         return Match(parts[-1], ", ".join(groups))
@@ -39,37 +51,57 @@ def phone_number(token: Token, language: Language) -> Match | None:
 
 def version(token: Token, language: Language) -> Match | None:
     """Numbers with several points, or with one after "version": 2.4.1, 192.168.0.1."""
-    last, part = joined_digits(token)
-    if not part and token.kind is Kind.FIGURE and token.key.replace(".", "").isdecimal():
-        last, part = token, token.key
-    parts = [part]
-    while part and last.next.key in ("point", "dot"):
-        end, part = joined_digits(last.next.next)
-        if part:
-            last = end
-            parts.append(part)
+    run = run_from(token)
+    if not run and token.kind is Kind.FIGURE and token.key.replace(".", "").isdecimal():
+        run = [token]
+    if not run or not is_code(run):
+        return None
+    parts, is_clear = [digits_of(run) or token.key], True
+    while run[-1].next.key in ("point", "dot") and (following := run_from(run[-1].next.next)):
+        run = following
+        parts.append(digits_of(run))
+        is_clear = is_clear and (is_code(run) or is_fraction(run))
     text = ".".join(parts)
     needed = 1 if token.previous.key == "version" else 2
-    return Match(last, text) if len(parts) > 1 and text.count(".") >= needed else None
+    if len(parts) == 1 or text.count(".") < needed:
+        return None
+    return Match(run[-1], text if is_clear and not (run[1:] and may_count(run[-1])) else None)
 
 
 def label(token: Token, language: Language) -> Match | None:
     """ "Page five", "room two oh five", "port eight thousand"."""
-    name = token.previous
-    last, digits = joined_digits(token)
-    if name.key not in _LABELS or not digits or not (token.is_spoken or last.is_spoken):
+    name, run = token.previous, run_from(token)
+    if name.key not in _LABELS or not run:
         return None
-    after = last.next
-    if after.key in (language.point, *language.percent, *language.currencies):
+    last = run[-1]
+    if run[1:] and (may_count(last) or not is_code(run) or not token.is_spoken):
+        return _two_numbers(run)
+    if last.next.key in (language.point, *language.percent, *language.currencies):
         return None
     if token.key.startswith("a ") or token.is_scale or token.value >= 100_000:
         return None
     if last is token and token.value <= language.largest_word:
         # "The room two people share", "page one of them"
-        is_noun = name.previous.key in DETERMINERS and after
-        if name.key not in _COUNTED or is_noun or (token.value == 1 and after.next.key == "them"):
+        is_noun = name.previous.key in DETERMINERS and last.next
+        is_some = token.value == 1 and last.next.next.key == "them"
+        if name.key not in _COUNTED or is_noun or is_some:
             return None
-    return Match(last, digits)
+    # "Room twenty two days ago" may be room 20.
+    if " " in token.key and counts_unit(token):
+        return Match(token, None)
+    return Match(last, digits_of(run)) if token.is_spoken else None
+
+
+def names_something(number: Token) -> bool:
+    return number.previous.key in _LABELS or number.previous.key in MONTHS
+
+
+def _two_numbers(run: list[Token]) -> Match:
+    """ "Room twelve two days ago" has a label and a count. Any other run stays as it is."""
+    first, *rest = run
+    if len(rest) == 1 and first.is_spoken and first.value and counts_unit(rest[0]):
+        return Match(first, first.digits, is_apart=True)
+    return Match(run[-1], None)
 
 
 def _read_groups(token: Token) -> tuple[list[Token], list[str]]:
@@ -111,7 +143,7 @@ def _could_be_phone(parts: list[Token], groups: list[str]) -> bool:
         # What the model has grouped is right already, and a round number is a count.
         return parts[0].key.isdecimal() and not parts[0].key.endswith("000")
     if any(part.is_spoken for part in parts):
-        return any(len(part.digits) == 1 for part in parts)
+        return any(len(part.digits) == 1 for part in parts) and not is_mixed(parts[-2:])
     sizes = [len(group) for group in groups]
     return sizes in ([3, 4], [3, 3, 4]) or all(len(part.key) == 1 for part in parts)
 

@@ -1,6 +1,7 @@
 """English dates, years and ordinals."""
 
 from streams.styles.numbers.languages import Language, word_set
+from streams.styles.numbers.runs import counts_unit, is_mixed, may_count
 from streams.styles.numbers.tokens import Kind, Match, Token, two_digits
 
 MONTHS = word_set(
@@ -12,6 +13,7 @@ _BEFORE_YEAR = MONTHS | word_set(
     "after and around before between by circa during early from in late mid of since spring "
     "summer autumn fall winter through till to until year"
 )
+_ONLY_YEAR = word_set("circa in since year")
 _BEFORE_NO_YEAR = word_set("at cost costs costing just only paid pay")
 _AFTER_NO_YEAR = word_set("dollars euros hindsight minute minutes people percent pounds vision")
 _DECADES = {
@@ -47,7 +49,8 @@ def date(month: Token, language: Language) -> Match | None:
         return None
     text = f"{month.text.capitalize()} {day.value}"
     found = _read_year(day.next_past_comma)
-    if found and found[0].next.key not in _AFTER_NO_YEAR and (is_ordinal or _is_month(month)):
+    is_count = found and (found[0].next.key in _AFTER_NO_YEAR or counts_unit(found[0]))
+    if found and not is_count and (is_ordinal or _is_month(month)):
         return Match(found[0], f"{text}, {found[1]}")
     if not _is_month(month) or month.previous.key == "in" or day.next.key in _OF_OTHER_THINGS:
         return None
@@ -68,8 +71,14 @@ def year(token: Token, language: Language) -> Match | None:
     if last is token:  # "two thousand" is as likely to be a count
         sure = before in MONTHS or before == "year" or (before in ("in", "since") and not last.next)
     else:
-        sure = before in _BEFORE_YEAR or (1900 < number < 2040 and number not in (2020, 2030))
-        sure = sure or (number == 2020 and (before in DETERMINERS or not token.left))
+        # "Around fifteen twenty guests" and "he was nineteen twenty years ago" have none.
+        if counts_unit(last) or (number < 1900 and may_count(last) and before not in _ONLY_YEAR):
+            return None
+        is_recent = token.is_spoken and 1900 < number < 2040 and number not in (2020, 2030)
+        sure = before in _BEFORE_YEAR or is_recent
+        sure = sure or (
+            number == 2020 and token.is_spoken and (before in DETERMINERS or not token.left)
+        )
     return Match(last, str(number)) if sure else None
 
 
@@ -109,7 +118,7 @@ def _read_year(token: Token) -> tuple[Token, int] | None:
     second = token.next
     if not second and token.value in (19, 20) and _follows_day(token):
         second = token.next_past_comma
-    if token.between(13, 20) and (end := two_digits(second)):
+    if token.between(13, 20) and (end := two_digits(second)) and not is_mixed([token, end[0]]):
         return end[0], int(f"{token.value}{end[1]}")
     return None
 

@@ -69,7 +69,8 @@ GERMAN = Language(
     largest_word=12,
     articles=word_set("ein eine"),
     joiner="und",
-    joins_after=word_set("hundert tausend ein zwei drei vier fünf sechs sieben acht neun"),
+    # 25 is written as one word, so "zwischen fünf und zwanzig" has two numbers.
+    joins_after=word_set("hundert tausend"),
     millions=word_set("million millionen milliarde milliarden"),
     aliases={"eine": "ein"},
     ranges=word_set("bis oder und"),

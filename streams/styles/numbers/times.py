@@ -2,8 +2,10 @@
 
 import re
 
+from streams.styles.numbers.codes import names_something
 from streams.styles.numbers.dates import MONTHS
 from streams.styles.numbers.languages import Language, word_set
+from streams.styles.numbers.runs import is_mixed, may_count
 from streams.styles.numbers.tokens import Match, Token, two_digits
 
 _WRITTEN = re.compile(r"(1[0-2]|0?[1-9])(?:[:.]?([0-5][0-9]))?(?:([ap])\.?m)?")
@@ -16,11 +18,6 @@ _ABOUT_PLANS = word_set(
 _DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight")
 _ZONES = word_set("central cet eastern edt est gmt mountain pacific pdt pst utc")
 _NAMES_AFTER_TIME = _DAYS | _ZONES | MONTHS
-# "After two fifteen minute breaks" holds no time.
-_UNITS = word_set(
-    "cent day degree dollar euro foot hour inch kilo meter metre mile minute month page people "
-    "percent point pound second week year"
-)
 
 
 def time_with_half(token: Token, language: Language) -> Match | None:
@@ -30,7 +27,8 @@ def time_with_half(token: Token, language: Language) -> Match | None:
         return None
     last, hour, minutes, half = token, written[1], written[2], written[3]
     after = token.next.next if token.next.key == language.point else token.next_past_comma
-    if not minutes and not half and (found := _read_minutes(after)):
+    # Not "gate 5, 10 AM" or "March 5 10 AM".
+    if not (minutes or half or names_something(token)) and (found := _read_minutes(after)):
         last, minutes = found
     if not half:
         said = _read_half(last)
@@ -45,7 +43,7 @@ def bare_time(token: Token, language: Language) -> Match | None:
     """A time that only the words around it give away, as in "at nine thirty"."""
     latest = 23 if token.previous.key == "at" else 12
     found = _read_minutes(token.next) if token.between(1, latest) else None
-    if found is None or not _is_time(token, found[0]):
+    if found is None or is_mixed([token, found[0]]) or not _is_time(token, found[0]):
         return None
     return Match(found[0], f"{token.value}:{found[1]}")
 
@@ -80,7 +78,8 @@ def _read_half(number: Token) -> tuple[Token, str] | None:
 
 def _is_time(first: Token, last: Token) -> bool:
     after = last.next
-    if after.key.removesuffix("s") in _UNITS:
+    # "After two fifteen minute breaks" holds no time.
+    if names_something(first) or (may_count(last) and after.key not in _NAMES_AFTER_TIME):
         return False
     if after.key in _DAYS or after.next.next.key in ("morning", "afternoon", "evening"):
         return True

@@ -91,6 +91,7 @@ class Match(NamedTuple):
     last: Token
     text: str | None  # None protects the words from the other rules
     closing: str | None = None  # replaces the marks after `last`
+    is_apart: bool = False  # whether a number right behind `last` is known to be another
 
 
 def two_digits(token: Token) -> tuple[Token, str] | None:
@@ -98,11 +99,3 @@ def two_digits(token: Token) -> tuple[Token, str] | None:
     if token.value == 0 and len(token.digits) == 1 and token.next.between(1, 9):
         return token.next, f"0{token.next.value}"
     return (token, token.digits) if len(token.digits) == 2 else None
-
-
-def joined_digits(token: Token) -> tuple[Token, str]:
-    """Numbers said as one: "one ninety two" is 192."""
-    last, digits = NOTHING, ""
-    while token.digits and not (digits and token.is_scale):
-        last, digits, token = token, digits + token.digits, token.next
-    return last, digits

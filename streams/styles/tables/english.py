@@ -37,15 +37,46 @@ PREPOSITIONS = words("""
 """)
 CONJUNCTIONS = words("and but or so because if although though unless while since")
 
+SHARED = words("""
+    a i is in on of to at as so no do we he me my an am or if be by for was has had have her him his
+    all also are been can did does just like man men may off old one out over under want will ten
+    six million billion second get got let long more most must see set start stop test time up us
+    use end far hold job last mail met mind open plan post side sort still team sorry ok okay hi hey
+    oh cool new line comma period question quote colon dot dash slash bullet go come die red room
+    list send bring give take make made sure fine but best word hand hat war son point pour plus
+    favor till van ton bin dig den sin non hay min card phone check home date order
+""")
+
 ENGLISH = Table(
-    common=(SUBJECTS - {"i", "he", "we"}) | QUESTION_WORDS | DAYS | NEGATIONS | NUMBERS | words("""
-        the and of to is it you that this with for have has are were be been would should could can
-        my your our they she them there here from about at if but or just some any yeah yes yep sure
-        thanks thank please sorry hello dear good great well right maybe think know see get got
-        need like sounds works does did now then very really new line comma period question quote
-        scratch bullet paragraph exclamation colon semicolon percent dollars dot slash dash
-    """),
+    common=(SUBJECTS | QUESTION_WORDS | DAYS | NEGATIONS | NUMBERS | words("""
+        the and it you that this with were would should could your our they them there here from
+        about some any yeah yes yep nope thanks thank please hello dear good great well right maybe
+        think know need needs sounds works now then very really scratch paragraph exclamation
+        semicolon percent dollars their these those which because into than only other another each
+        every much many something anything nothing everything someone everyone anyone actually
+        probably perhaps basically anyway again already always never sometimes soon later after
+        before between without through while until since though although during around going doing
+        being getting having trying looking coming working thinking wondering waiting said say says
+        tell told ask asked call called try tried look looks work find found mean meant feel felt
+        thought knew guess agree wait went keep leave left put pick buy read write wrote talk meet
+        move wanted needed seems might shall done gone able enough people thing things way day days
+        week weeks month months year years hour hours morning afternoon evening night next little
+        few both same wrong ready pretty quite too what's who's how's where's here's you'd gonna
+        wanna sent show turn play help used using change changed finish finished remind remember
+        forget forgot believe understand explain learn leaving leaves arrive bought sell sold pay
+        paid spend spent cost costs took taken gave given came comes goes knows makes making takes
+        taking wants likes liked love happy happen happened lost lose broke broken fixed water food
+        house school family friend friends money number name place world life child children woman
+        women company office answer reason idea book door car dinner lunch breakfast weather early
+        late almost together outside inside above below across against instead either neither
+        whether however otherwise currently recently usually finally exactly definitely certainly
+        quickly small large short high low easy better worse several whole own such else yet ever
+        twice down away back myself yourself itself whose whom january february march june july
+        october
+    """)) - SHARED,
+    shared=SHARED,
     fillers=words("um umm ummm uh uhh uhm er erm"),
+    fillers_with_meaning=words("um er ah"),
     after_word={
         "comma": ",",
         "commer": ",",  # The models' spellings, at times.

@@ -4,12 +4,18 @@ from streams.styles.tables.table import Table, words
 
 FRENCH = Table(
     common=words("""
-        le les et est je nous vous il elle une du au aux pas pour avec dans sur qui ce cette c'est
-        j'ai suis sont mais très oui merci bonjour salut demain à ça euh virgule d'interrogation
-        d'exclamation ligne nouvelle nouveau paragraphe d'accord deux trois quatre cinq sept huit
-        neuf dix vingt trente heures
+        est nous vous une aux pour avec dans cette c'est j'ai suis sont très oui merci bonjour
+        demain ça euh virgule d'interrogation d'exclamation ligne nouvelle nouveau paragraphe
+        d'accord deux trois quatre cinq sept huit neuf dix vingt trente heures ils elles être avoir
+        était tout tous aussi peut peux veux faut fait comme chez aujourd'hui pourquoi beaucoup
+        votre notre n'est qu'il viens quarante cinquante soixante
+    """),
+    shared=words("""
+        le la les et je tu il elle on un de des du au pas sur qui que ce mais salut à a en ne se me
+        te y si ou où par plus mon ma ton ta son sa bien va non mes ses lui moi toi point
     """),
     fillers=words("euh euhh heu"),
+    fillers_with_meaning=words("heu"),
     after_word={
         "virgule": ",",
         "point": ".",

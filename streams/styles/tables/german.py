@@ -4,11 +4,16 @@ from streams.styles.tables.table import Table, words
 
 GERMAN = Table(
     common=words("""
-        der das und ist nicht ich wir sie ein eine einen dem den mit für auf zu von sich auch aber
-        oder wie bitte danke ja nein hallo liebe lieber uhr morgen heute kann sind haben habe wird
-        noch schon geht gut dir mir uns bis im zum zur äh ähm komma fragezeichen ausrufezeichen
-        doppelpunkt neue neuer zeile absatz prozent zwei drei vier fünf sechs sieben acht neun zehn
-        zwanzig hundert
+        und ist nicht wir eine einen einem einer für auf zu sich auch aber oder bitte danke nein
+        liebe lieber uhr heute haben habe wird schon geht dir zum zur äh ähm fragezeichen
+        ausrufezeichen doppelpunkt neue neuer zeile absatz prozent zwei drei fünf sechs sieben neun
+        zehn zwanzig hundert ich sie mich dich nach aus über wenn dass jetzt sehr kein keine werden
+        können müssen muss gibt vielleicht wieder immer etwas nichts diese dieser komme kommt kommst
+    """),
+    shared=words("""
+        der die das den dem des ein mit von wie was ja hallo morgen kann sind noch gut mir uns bis
+        im komma punkt vier acht er es du um in an am so da hat war bin man als also hier wo vor bei
+        nur mal alle alles dann mein
     """),
     fillers=words("äh ähm ähh äähm öh öhm ehm"),
     after_word={

@@ -4,12 +4,19 @@ from streams.styles.tables.table import Table, words
 
 SPANISH = Table(
     common=words("""
-        el los las y del al una por para con pero muy está estoy estás hay yo usted qué cómo cuándo
-        sí gracias hola buenos días mañana hoy bien tengo creo vamos nos coma signo interrogación
-        exclamación nueva nuevo línea párrafo dos tres cuatro cinco siete ocho nueve diez veinte
-        treinta ciento
+        y las pero muy estoy hay yo usted qué cómo cuándo sí gracias hola buenos días mañana hoy
+        tengo creo interrogación exclamación nueva nuevo línea párrafo cuatro siete ocho nueve
+        diez veinte treinta ciento tiene tienes puede puedo puedes quiero ahora también después
+        entonces bueno mucho eso esto hasta dónde están estaba fue hacer hace cuando ella ellos
+        nosotros cuarenta cincuenta
+    """),
+    shared=words("""
+        el los la del al un una uno por para con está estás esta este vamos nos bien coma signo dos
+        tres cinco de que en no a o es se me te le lo mi tu su si ya como más son ser ha he sin todo
+        nada aquí punto casa favor porque sobre entre va
     """),
     fillers=words("eh ehh em ehm emm"),
+    fillers_with_meaning=words("eh em"),
     after_word={
         "coma": ",",
         "punto": ".",

@@ -18,6 +18,9 @@ class Table:
     common: Words
     """Frequent words that tell this language from others."""
 
+    shared: Words
+    """Its frequent words that another language has too, or has borrowed. They tell nothing."""
+
     fillers: Words
     after_word: Mapping[str, str]
     """Spoken punctuation, and the mark that it stands for."""
@@ -51,6 +54,9 @@ class Table:
     take_backs: tuple[str, ...]
     listen_for: tuple[str, ...]
     """The phrases that the decoder leans towards. None may sound like common words."""
+
+    fillers_with_meaning: Words = frozenset()
+    """Those of the fillers that are a word in another language: "er" is Danish for "is"."""
 
     between_words: Mapping[str, str] = field(default_factory=dict)
     closers: Words = frozenset()
