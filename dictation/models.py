@@ -85,4 +85,4 @@ def _folded(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", letters)
 
 
-deleted_dictations: RecentlyDeleted[HistoryEntry] = RecentlyDeleted("dictations")
+deleted_dictations: RecentlyDeleted[HistoryEntry] = RecentlyDeleted()
