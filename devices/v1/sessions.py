@@ -139,7 +139,9 @@ class Sessions:
             raise ApiError(403, "permission_denied", reason)
         focus = await self._desktop.typist.snapshot()
         if focus.target is None:
-            raise ApiError(409, "no_target", "No front window is known.")
+            reason = focus.doubt or "No front window is known."
+            self._desktop.display.report(f"{caller.name} can't type. {reason}")
+            raise ApiError(409, "no_target", reason)
         return focus
 
     async def _type(self, focus: FocusSnapshot, session: Session, final: Final) -> None:
@@ -149,8 +151,8 @@ class Sessions:
                 final.text, focus, lambda: session.active and self._may_type(session.caller)
             )
             session.delivered = True
-        except NotTyped:
-            pass
+        except NotTyped as reason:
+            self._desktop.display.report(f"Text from {session.caller.name} was not typed. {reason}")
         finally:
             session.close(final)
 
