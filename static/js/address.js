@@ -11,7 +11,7 @@
   if (root) {
     // Anyone can send the browser to a made-up path, but the cookie goes only to the true one.
     if (signedIn) localStorage.setItem("root", root);
-    else sessionStorage.removeItem("drafts");
+    if (entrance) sessionStorage.removeItem("drafts");
     page.dataset.arrival = sessionStorage.getItem("arrival") ?? "";
     sessionStorage.removeItem("arrival");
     history.replaceState(null, "", location.origin + address);

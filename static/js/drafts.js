@@ -13,10 +13,13 @@ const isTick = (field) => ["checkbox", "radio"].includes(field.type);
 const twinOf = ({ form, name }) => form?.elements[`initial-${name}`] ?? form?.elements[`${name}_was`];
 
 function isChanged(field) {
-  if (isTick(field)) return field.checked !== field.defaultChecked;
+  // A form that was refused comes back with what was typed as its defaults.
+  const refused = field.form?.querySelector(REFUSAL);
+  const twin = refused && twinOf(field);
+  if (isTick(field)) return field.checked !== (twin ? ["True", "on"].includes(twin.value) : field.defaultChecked);
+  if (twin) return field.value !== twin.value;
   if (field.options) return field.value !== (field.querySelector("[selected]") ?? field.options[0] ?? field).value;
-  // A form that was refused comes back with the typed text as its own.
-  return field.value !== (field.form?.querySelector(REFUSAL) ? (twinOf(field)?.value ?? "") : field.defaultValue);
+  return field.value !== (refused ? "" : field.defaultValue);
 }
 
 const changedFields = (scope) => [...scope.querySelectorAll(FIELDS)].filter(isChanged);
@@ -58,17 +61,18 @@ function restore(drafts) {
 
 const stored = JSON.parse(sessionStorage.getItem("drafts"));
 const isBack = document.documentElement.dataset.arrival === "back_forward";
-const isDue = stored?.path === location.pathname && (stored.sent || isBack);
-if (stored?.sent || stored?.path === location.pathname) sessionStorage.removeItem("drafts");
+const isOurs = stored?.path === location.pathname;
+if (isOurs || stored?.unsent) sessionStorage.removeItem("drafts");
 // Some forms are fetched after the page.
-const waiting = new Map(isDue ? stored.drafts : []);
+const waiting = new Map(isOurs ? (isBack ? stored.all : stored.unsent) : []);
 restore(waiting);
 
 let sent = null;
 addEventListener("submit", ({ target, defaultPrevented }) => defaultPrevented || (sent = target));
 addEventListener("pagehide", () => {
-  const drafts = collect(document, ({ form }) => form === sent);
-  if (drafts.length) sessionStorage.setItem("drafts", JSON.stringify({ path: location.pathname, sent: Boolean(sent), drafts }));
+  // The form that was sent is needed too, if its answer is a page of failure.
+  const [all, unsent] = [collect(document, () => false), sent && collect(document, ({ form }) => form === sent)];
+  if (all.length) sessionStorage.setItem("drafts", JSON.stringify({ path: location.pathname, all, unsent }));
 });
 
 let swapped = [];

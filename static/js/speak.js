@@ -14,6 +14,8 @@ const MICROPHONE_PROBLEMS = {
 const REST_MS = 1000;
 
 let stop = null;
+// The server keeps each text, unless it went away meanwhile. The next then adds to what is shown.
+let unkept = "";
 
 function show(state, problem = "") {
   element("speak-state").textContent = state;
@@ -75,19 +77,24 @@ async function speak() {
     show(state, problem);
   };
 
-  let done = "";
+  let [done, shown] = [unkept, false];
   socket = openSocket("/dashboard/microphone/");
   socket.onopen = () => send();
-  socket.onclose = () => end(IDLE, "The connection to Hexsite was lost.");
+  const fail = (problem) => {
+    if (shown) unkept = `${element("spoken-text").textContent.trim()} `;
+    end(IDLE, problem);
+  };
+  socket.onclose = () => fail("The connection to Hexsite was lost.");
   socket.onmessage = ({ data }) => {
     const event = JSON.parse(data);
+    shown ||= Boolean(event.stable || event.tentative || event.text);
     if (event.type === "partial") showText(done + event.stable, event.tentative);
     else if (event.type === "segment") showText((done += `${event.text} `));
     else if (event.type === "final") {
-      showText(event.text);
+      showText(unkept + event.text);
       if (!event.text && element("tentative").textContent) element("spoken").hidden = true;
       end(event.text ? IDLE : "No speech was heard. Press to try again.");
-    } else end(IDLE, event.message);
+    } else fail(event.message);
   };
   stop = () => {
     stop = () => {};

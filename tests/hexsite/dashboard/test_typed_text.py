@@ -1,6 +1,7 @@
 """What was typed or spoken outlasts other forms, a sign-out and a server that is away."""
 
 import pytest
+from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
 from tests.support.hex import eventually
@@ -132,6 +133,14 @@ def test_an_error_is_told_with_its_reason(app, open_dashboard):
     assert is_on_top(page.get_by_text(f"{FAILED}. <b>Full."))
     click(page, "Dismiss")
     expect(page.locator("#trouble")).to_be_hidden()
+
+    failure = {"body": render_to_string("failure.html"), "content_type": "text/html"}
+    page.route("**/dictation/", lambda route: route.fulfill(status=500, **failure), times=1)
+    page.get_by_label("App", exact=True).fill("mail")
+    click(page, "Add rule")
+    expect(page.get_by_text("go back to get what you typed")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("App", exact=True)).to_have_value("mail")
 
 
 def speak(server, owner, *, leave=False):
