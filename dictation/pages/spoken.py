@@ -29,9 +29,10 @@ _held: dict[str | None, deque[HistoryEntry]] = {}
 
 
 class KeepingMicrophone(Microphone):
-    def keep(self, text: str) -> None:
+    def keep(self, text: str, heard: str) -> None:
         session = parse_cookie(header(self.scope, "Cookie") or "")[settings.SESSION_COOKIE_NAME]
-        spawn(sync_to_async(_keep)(HistoryEntry(text=text, delivered=True), session))
+        entry = HistoryEntry(text=text, verbatim=heard, delivered=True)
+        spawn(sync_to_async(_keep)(entry, session))
 
 
 def held(request: HttpRequest) -> list[HistoryEntry]:

@@ -23,8 +23,8 @@ class Microphone(AudioSocket):
     session: LiveSession | None = None
     _has_left = False
 
-    def keep(self, text: str) -> None:
-        """Gets the text once, however the session ends."""
+    def keep(self, text: str, heard: str) -> None:
+        """Gets the text once, however the session ends. `heard` has no replacements."""
 
     async def connect(self) -> None:
         self._segments: list[str] = []
@@ -63,7 +63,7 @@ class Microphone(AudioSocket):
             self._segments.append(event.text)
         elif isinstance(event, Ending):
             text = event.text if isinstance(event, Final) else " ".join(self._segments)
-            if text.strip():
-                self.keep(text)
+            if self.session and text.strip():
+                self.keep(text, self.session.transcription.heard)
         if not self._has_left:
             self.tell(wire.event(event))
