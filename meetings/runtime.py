@@ -61,9 +61,9 @@ class Runtime:
         await self.speech.database.catch_up()
         return await asyncio.shield(self._start(title, shared_microphone))
 
-    async def stop(self) -> str:
+    async def stop(self, meeting_id: str | None = None) -> str:
         async with self._one_change:
-            live = self._require_live()
+            live = self._require_live(meeting_id)
             await live.stop()
             return live.meeting.id
 
