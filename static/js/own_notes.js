@@ -122,6 +122,11 @@ document.getElementById("bookmark-playing").addEventListener("htmx:configRequest
   detail.parameters.at = document.querySelector("audio").currentTime.toFixed(3);
 });
 
+// The switch must not show a choice that was not stored.
+document.getElementById("own-notes-use").addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
+  if (!successful && elt.matches("input")) elt.checked = elt.defaultChecked;
+});
+
 const draft = JSON.parse(sessionStorage.getItem(url));
 if (draft) {
   field.value = draft.text;
