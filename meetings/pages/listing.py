@@ -84,7 +84,7 @@ async def start(request: HttpRequest) -> HttpResponse:
 async def stop(request: HttpRequest) -> HttpResponse:
     app = runtime.current()
     try:
-        return redirect("meeting", await app.stop())
+        return redirect("meeting", await app.stop(request.POST.get("meeting")))
     except MeetingError as error:
         # A second press, or another tab, finds it stopped.
         last = app.live
