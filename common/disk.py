@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from errno import ENOSPC
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,9 @@ RECORDING_RESERVE = 512 * MB
 IDLE_RESERVE = 64 * MB
 WATCH_SECONDS = 0.05
 SPARE = "hexsite-spare"
+BLOCK = 4096
+# Enough to open the database, or to make a few small files.
+A_LITTLE = 16 * BLOCK
 
 
 class NoRoom(OSError):
@@ -84,10 +88,12 @@ class Writer(io.BufferedWriter):
     """A new file, for content of any length. A write that would take the reserve is refused."""
 
     def __init__(self, path: Path, mode: int = 0o600, *, modest: bool = False) -> None:
-        super().__init__(io.FileIO(path, "x", opener=lambda *how: os.open(*how, mode)))
+        super().__init__(io.FileIO(path, "x", opener=partial(os.open, mode=mode)))
         self._folder, self._modest = path.parent, modest
 
     def write(self, content: "ReadableBuffer") -> int:
+        if spare.lent and _shares_data_disk(self._folder):
+            raise NoRoom("The disk is full")
         require_room(self._folder, memoryview(content).nbytes, modest=self._modest)
         return super().write(content)
 
@@ -115,30 +121,33 @@ class Spare:
     """A file that only holds space, since SQLite needs some even to read or to delete."""
 
     def __init__(self) -> None:
-        self._lent = False
+        self.lent = False
 
-    def lend(self) -> None:
-        """Gives its space up, if the disk is full."""
+    def lend(self, size: int | None = None) -> None:
+        """Gives up this much of its space, or all, if the disk has less free."""
+        path = folders.data() / SPARE
         with suppress(OSError):
-            if shutil.disk_usage(folders.data()).free < self._size():
-                (folders.data() / SPARE).unlink()
-                self._lent = True
+            if shutil.disk_usage(path.parent).free < (size := size or self._size()):
+                os.truncate(path, max(path.stat().st_size - size, 0))
+                self.lent = True
 
     def refill(self) -> None:
         """On a full disk only by the process that lent it, since another may be using it."""
-        path, lent, self._lent = folders.data() / SPARE, self._lent, False
+        path, lent, self.lent = folders.data() / SPARE, self.lent, False
         with suppress(OSError):
             lacking = self._size() - (path.stat().st_size if path.exists() else 0)
             if lacking > 0 and (lent or shutil.disk_usage(path.parent).free > 2 * self._size()):
                 path.touch(0o600)
-                with path.open("ab") as file:
-                    # Zeros take no space on a disk that compresses.
-                    file.write(os.urandom(lacking))
+                # By the block, since ext4 refuses the whole of a write that does not quite fit.
+                with path.open("ab", buffering=0) as file:
+                    for _ in range(0, lacking, BLOCK):
+                        # Zeros take no space on a disk that compresses.
+                        file.write(os.urandom(BLOCK))
 
     @staticmethod
     def _size() -> int:
         """A deletion writes each page once at most, and no meeting has 16 MB of them."""
-        return min(folders.database_file().stat().st_size, 16 * MB) + MB // 4
+        return min(folders.database_file().stat().st_size, 16 * MB) + MB // 2
 
 
 spare = Spare()

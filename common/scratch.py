@@ -60,7 +60,7 @@ def beside(target: Path) -> Iterator[Path]:
         with suppress(OSError):
             afterwards.callback(_settle, note)
             afterwards.enter_context(_lock(note))
-            disk.spare.lend()
+            disk.spare.lend(disk.A_LITTLE)
             with note.open("xb") as file:
                 file.write(bytes(path))
                 make_durable(file)

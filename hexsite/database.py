@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from common import control, disk, erasing, folders
+from common import control, disk, erasing, folders, scratch
 from common.errors import OwnerError
 from common.folders import database_file
 from hexsite.backup import staging
@@ -34,7 +34,7 @@ def open_data_folder() -> None:
         staging.settle()
         # The first connection makes this file, even to read.
         if not database_file().with_suffix(".sqlite3-shm").exists():
-            disk.spare.lend()
+            disk.spare.lend(disk.A_LITTLE)
         executor = MigrationExecutor(connection)
         applied, graph = executor.loader.applied_migrations, executor.loader.graph
         if applied.keys() - graph.nodes.keys():
@@ -51,6 +51,10 @@ def open_data_folder() -> None:
         for path in settings.DATA_DIR.glob(f"{backup_file().name}*"):
             path.unlink()
     leftovers.clear()
+    # Listed first, so that a server which starts meanwhile keeps its own.
+    if (uploads := list(settings.DATA_DIR.glob("hexsite-uploads/*"))) and not control.is_running():
+        for path in uploads:
+            scratch.remove(path)
 
 
 def require_sound_database() -> None:

@@ -87,7 +87,9 @@ def _look() -> None:
 
 def _erase_before_reply() -> None:
     with suppress(*STORAGE_ERRORS):
-        erasing.erase(merge=False, rewrite=erasing.is_small(), wait_seconds=WAIT_SECONDS)
+        small = erasing.is_small()
+        rewrite = small and not disk.is_recording()
+        erasing.erase(merge=small, rewrite=rewrite, wait_seconds=WAIT_SECONDS)
     disk.spare.refill()
 
 

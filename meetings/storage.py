@@ -7,6 +7,7 @@ from itertools import islice
 
 from django.db import DatabaseError, transaction
 
+from common import disk
 from common.files import drop_unfinished, sync_folder, write_private
 from meetings import attribution, formats, index, layout, leftovers, manifest, note_basis, queries
 from meetings.errors import MeetingError
@@ -116,7 +117,9 @@ def fail(meeting: Meeting, reason: str) -> None:
 
 
 def delete(meeting: Meeting) -> None:
-    if meeting.state in (Status.STARTING, Status.RECORDING):
+    # A full disk that ends a recording may also keep that from being stored.
+    recording = meeting.state == Status.RECORDING and disk.is_recording()
+    if recording or meeting.state == Status.STARTING:
         raise MeetingError("This meeting is being recorded. Stop it first.")
     remove([meeting])
 
