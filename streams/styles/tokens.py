@@ -75,6 +75,8 @@ class Token:
 
     def capitalized(self) -> "Token":
         """Not iPhone, k8s or an address."""
+        if self.is_argument:
+            return self
         if self.word.islower() and re.fullmatch(r"(?:[^\W\d_]|['’-])+", self.word):
             return self.written(self.opening + self.word[0].title() + self.word[1:] + self.marks)
         return self

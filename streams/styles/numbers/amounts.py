@@ -122,6 +122,10 @@ def _is_vague(token: Token, language: Language) -> bool:
         return True
     if first in language.articles and len(rest) == 1 and rest[0] in language.millions:
         return True
+    units = token.previous.previous
+    if token.previous.key == language.joiner and units.between(1, 9):
+        # "Fünf und zwanzig" may be one number or two.
+        return value_of(f"{units.key} {language.joiner} {token.key}", language) is not None
     if token.previous.key == language.point:
         # It may be the end of a decimal that no rule could read.
         whole = token.previous.previous

@@ -13,7 +13,7 @@ _BEFORE_YEAR = MONTHS | word_set(
     "after and around before between by circa during early from in late mid of since spring "
     "summer autumn fall winter through till to until year"
 )
-_ONLY_YEAR = word_set("circa in since year")
+_ONLY_BEFORE_YEAR = DETERMINERS | word_set("by early from in late mid of since until year")
 _BEFORE_NO_YEAR = word_set("at cost costs costing just only paid pay")
 _AFTER_NO_YEAR = word_set("dollars euros hindsight minute minutes people percent pounds vision")
 _DECADES = {
@@ -72,7 +72,7 @@ def year(token: Token, language: Language) -> Match | None:
         sure = before in MONTHS or before == "year" or (before in ("in", "since") and not last.next)
     else:
         # "Around fifteen twenty guests" and "he was nineteen twenty years ago" have none.
-        if counts_unit(last) or (number < 1900 and may_count(last) and before not in _ONLY_YEAR):
+        if counts_unit(last) or (may_count(last) and not _is_plainly_year(token, number)):
             return None
         is_recent = token.is_spoken and 1900 < number < 2040 and number not in (2020, 2030)
         sure = before in _BEFORE_YEAR or is_recent
@@ -104,6 +104,12 @@ def ordinal(token: Token, language: Language) -> Match | None:
     teen = token.value % 100 in (11, 12, 13)
     ending = "th" if teen else {1: "st", 2: "nd", 3: "rd"}.get(token.value % 10, "th")
     return Match(token, f"{token.value}{ending}")
+
+
+def _is_plainly_year(token: Token, number: int) -> bool:
+    """Even before a noun: "the twenty twenty four budget"."""
+    before = token.previous.previous if token.previous.key in MONTHS else token.previous
+    return token.is_spoken and number > 1900 and (not before or before.key in _ONLY_BEFORE_YEAR)
 
 
 def _is_month(token: Token) -> bool:

@@ -4,7 +4,7 @@ from streams.styles.tables.table import Table, words
 
 FRENCH = Table(
     common=words("""
-        est nous vous une aux pour avec dans cette c'est j'ai suis sont très oui merci bonjour
+        est nous vous une aux avec dans cette c'est j'ai suis sont très oui merci bonjour
         demain ça euh virgule d'interrogation d'exclamation ligne nouvelle nouveau paragraphe
         d'accord deux trois quatre cinq sept huit neuf dix vingt trente heures ils elles être avoir
         était tout tous aussi peut peux veux faut fait comme chez aujourd'hui pourquoi beaucoup
@@ -12,7 +12,7 @@ FRENCH = Table(
     """),
     shared=words("""
         le la les et je tu il elle on un de des du au pas sur qui que ce mais salut à a en ne se me
-        te y si ou où par plus mon ma ton ta son sa bien va non mes ses lui moi toi point
+        te y si ou où par plus mon ma ton ta son sa bien va non mes ses lui moi toi point pour
     """),
     fillers=words("euh euhh heu"),
     fillers_with_meaning=words("heu"),

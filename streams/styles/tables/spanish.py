@@ -4,7 +4,7 @@ from streams.styles.tables.table import Table, words
 
 SPANISH = Table(
     common=words("""
-        y las pero muy estoy hay yo usted qué cómo cuándo sí gracias hola buenos días mañana hoy
+        las pero muy estoy yo usted qué cómo cuándo sí gracias hola buenos días mañana hoy
         tengo creo interrogación exclamación nueva nuevo línea párrafo cuatro siete ocho nueve
         diez veinte treinta ciento tiene tienes puede puedo puedes quiero ahora también después
         entonces bueno mucho eso esto hasta dónde están estaba fue hacer hace cuando ella ellos
@@ -13,7 +13,7 @@ SPANISH = Table(
     shared=words("""
         el los la del al un una uno por para con está estás esta este vamos nos bien coma signo dos
         tres cinco de que en no a o es se me te le lo mi tu su si ya como más son ser ha he sin todo
-        nada aquí punto casa favor porque sobre entre va
+        nada aquí punto casa favor porque sobre entre va y hay
     """),
     fillers=words("eh ehh em ehm emm"),
     fillers_with_meaning=words("eh em"),
