@@ -1,4 +1,4 @@
-"""Start and Stop on the Meetings page may arrive twice."""
+"""Start and Stop on the Meetings page may arrive twice, or late."""
 
 from tests.support.meetings import listed
 from tests.support.visitor import Visitor
@@ -17,3 +17,9 @@ def test_a_second_start_or_stop_leads_to_the_meeting(scripted, sound):
     for target, page in pages:
         assert (page.status, meeting["id"] in target) == (200, True)
         assert b"notice error" not in page.body
+
+    stale = {**form, "meeting": meeting["id"]}
+    owner.request("/dashboard/meetings/start/", form)
+    owner.request("/dashboard/meetings/stop/", stale)
+    assert b"no longer being recorded" in owner.request("/dashboard/meetings/").body
+    assert app.control("overview").json["recording"]
