@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from meetings.models import SPEAKERS, UNCONFIRMED
+from meetings.models import SPEAKERS
 from meetings.phrases import is_respelling, is_whole
 from meetings.search.words import fold
 
@@ -35,16 +35,14 @@ def find(text: str, labels: Iterable[str]) -> Iterator[Mention]:
     spellings = {each: label for label in labels for each in (label[0].upper() + label[1:], label)}
     unnumbered = [each for each in spellings if not re.fullmatch(NUMBERED, each)]
     names = "|".join(map(re.escape, sorted(unnumbered, key=len, reverse=True))) or "(?!)"
-    pattern = re.compile(
-        rf"(?P<numbered>{NUMBERED})|(?P<name>{names})(?:{re.escape(UNCONFIRMED)})?"
-    )
+    pattern = re.compile(f"{NUMBERED}|{names}")
     position = 0
     while found := pattern.search(text, position):
         contracted = found[0] in SPEAKERS.values() and text.startswith(("'", "\u2019"), found.end())
         if contracted or not is_whole(text, *found.span()):
             position = found.start() + 1
             continue
-        label = spellings.get(found["name"] or found[0])
+        label = spellings.get(found[0])
         numbered = [f"Speaker {number}" for number in re.findall(r"\d+", found[0])]
         yield Mention(*found.span(), [label] if label else numbered)
         position = found.end()

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from meetings.documents.contents import OUTDATED_REMARK
 from meetings.errors import MeetingError
 from meetings.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
-from meetings.models import MICROPHONE, OWNER, SPEAKERS, NamedBy, Status, clean_title
+from meetings.models import MICROPHONE, OWNER, SPEAKERS, UNCONFIRMED, NamedBy, Status, clean_title
 from meetings.work import tracks
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio
@@ -79,7 +79,8 @@ def _read_markdown(path: Path, meeting: MeetingRow) -> None:
     meeting.warnings = [*map(_unescaped, re.findall(r"(?m)^> (.*)", head))]
     if notes:
         meeting.notes_title, meeting.notes_outdated = meeting.given_title, OUTDATED_REMARK in notes
-        meeting.notes_summary = _unescaped(notes.removeprefix(OUTDATED_REMARK))
+        written = notes.removeprefix(OUTDATED_REMARK).replace(UNCONFIRMED, "")
+        meeting.notes_summary = _unescaped(written)
         meeting.notes_at_ms = round(path.stat().st_mtime * 1000)
 
 

@@ -5,8 +5,19 @@ import shutil
 import pytest
 from django.db import connection
 
-from meetings import editing, feed, layout, own_notes, queries, rebuilding, storage, uploads
+from meetings import (
+    editing,
+    feed,
+    layout,
+    note_versions,
+    own_notes,
+    queries,
+    rebuilding,
+    storage,
+    uploads,
+)
 from meetings.models import Bookmark, Entry, Meeting, NamedBy, Speaker, Status, Upload, root
+from meetings.note_basis import Basis
 from meetings.settings import RETENTION
 from tests.support.hex import ROOT, eventually
 from tests.support.meetings import imported, once, show, stored_meeting
@@ -41,10 +52,11 @@ def rows():
 
 
 def rich_meeting():
-    notes = {"notes_title": "Budget", "notes_summary": "- *Zoë* <pays>", "notes_at_ms": 5}
-    meeting = stored_meeting("We met Shivon.", "Yes.", given_title="Q3 #1 [draft]", **notes)
+    meeting = stored_meeting("We met Shivon.", "Yes.", given_title="Q3 #1 [draft]")
     zoe = meeting.speakers.create(number=1, name="Zoë", named_by=NamedBy.VOICE)
     meeting.entries.filter(start_ms=0).update(said_by=zoe, words=[["We met Shivon.", 0, 1]])
+    basis = Basis.of(queries.transcript(meeting), used_own_notes=False)
+    note_versions.add(meeting, "Budget", "- *Speaker 1* <pays>", basis)
     editing.edit(meeting.entries.first(), "We met Siobhán.", "We met Shivon.")
     own_notes.save(meeting, "Ask about\n\tthe lease")
     own_notes.add_bookmark(meeting, "Price", 2000)
@@ -73,7 +85,7 @@ def test_with_a_damaged_manifest_the_transcript_files_serve(folder, damage):
     after = queries.show("latest")
     assert after["entries"] == before["entries"]
     assert after["meeting"]["title"] == "Q3 #1 [draft]"
-    assert after["notes"]["summary"] == "- *Zoë* <pays>"
+    assert after["notes"]["summary"] == "- *Zoë (unconfirmed)* <pays>"
 
 
 def test_a_folder_from_the_release_comes_back_and_gets_a_manifest(folder):
