@@ -33,6 +33,7 @@ CAPITAL = words("capital capitol uppercase")
 LETTERS = {
     "be": "b", "bee": "b", "see": "c", "dee": "d", "eff": "f", "eye": "i", "el": "l", "em": "m",
     "en": "n", "oh": "o", "pee": "p", "are": "r", "tea": "t", "tee": "t", "you": "u", "why": "y",
+    "de": "d", "gee": "g", "jay": "j", "kay": "k", "ess": "s", "vee": "v",
 }  # fmt: skip
 # Options of one dash that look like the second half of a name such as "apt-get".
 LONG_OPTIONS = words("name iname type exec delete size mtime maxdepth path print version jar aux")

@@ -36,6 +36,7 @@ cp dash R build slash space dist => cp -r build/ dist
 git checkout dash dash space main => git checkout -- main
 grep dash R todo star dot py => grep -r todo *.py
 git branch dash capital D old => git branch -D old
+git branch dash capital de old => git branch -D old
 ls dash L capital A capital downloads => ls -lA Downloads
 echo dollar sign capital P capital W capital D => echo $PWD
 git commit dash M quote free some space now quote => git commit -m "free some space now"
