@@ -53,9 +53,6 @@ class Recent(Generic[T]):
 class RecentlyDeleted(Recent[Row]):
     """Deleted rows by their ids, which SQLite never reuses."""
 
-    def __init__(self, name: str = "") -> None:
-        super().__init__()
-
     def delete(self, row: Row) -> None:
         type(row)._default_manager.filter(pk=row.pk).delete()
         self.add(row, str(row.pk))

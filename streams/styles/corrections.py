@@ -44,7 +44,7 @@ def apply_corrections(tokens: list[Token]) -> list[Token]:
     index = 0
     while index < len(tokens):
         said, end = _markers(tokens, index)
-        count = said and _replaced(kept, tokens[index:end], tokens[end : end + REACH], said)
+        count = _replaced(kept, tokens[index:end], tokens[end : end + REACH], said) if said else 0
         old, clause = (kept[-count:], _clause(tokens[end : end + REACH])) if count else ([], [])
         if not old or not (new := _priced(old, clause)):
             kept.append(tokens[index])
