@@ -55,7 +55,8 @@ def after_command() -> Iterator[None]:
             due = erasing.rewrite_is_due() and not control.is_running()
             if use.changed or due or erasing.words_removed.is_set():
                 _erase_before_exit(rewrite=due or erasing.is_small(), tell=use.changed)
-        disk.spare.refill()
+        if use.opened or disk.spare.lent:
+            disk.spare.refill()
 
 
 @asynccontextmanager
