@@ -103,13 +103,11 @@ def rename(meeting: Meeting, title: str) -> None:
 
 @transaction.atomic
 def reopen(meeting: Meeting) -> None:
-    """Makes this process the worker of a failed meeting, which starts over."""
+    """Makes this process the worker of a failed meeting, which carries on after its last line."""
     if meeting.status != Status.FAILED or not meeting.claim():
         raise MeetingError(f"Only a failed meeting can be retried. This one is {meeting.state}.")
-    meeting.entries.all().delete()
     warnings = [w for w in meeting.warnings if not w.startswith(FAILED)]
     meeting.change(warnings=warnings, files_stale=True)
-    index.put(meeting, [])
 
 
 def fail(meeting: Meeting, reason: str) -> None:
