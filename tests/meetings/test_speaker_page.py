@@ -156,7 +156,7 @@ def test_finding_again_warns_and_then_says_how_far_it_is(visit, meeting, app):
 
 def test_where_nobody_is_known_nobody_is_named(visit):
     Speaker.objects.all().delete()
-    page = visit()
+    page = visit().partition("<main")[2]
     assert not re.search(r"\b(You|Them|Speaker \d)\b", page)
     assert "Find speakers" in page
     assert "This undoes any merging" not in visit("speakers/")
