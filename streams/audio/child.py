@@ -104,28 +104,29 @@ def _limit_memory(most_bytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
 
 
-def _fork_for_each_file() -> None:
-    """Returns only in a fork, on the socket that the parent sent. This process sees no file."""
-    assert sys.platform == "linux"
-    # What is loaded on first use would be loaded again in each fork.
-    list(MixReader(io.BytesIO(pcm.to_wav(np.zeros(100, np.float32)))).pieces())
-    gc.freeze()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    with socket.socket(fileno=os.dup(0)) as line, suppress(ConnectionError):
-        while received := socket.recv_fds(line, 1, 1)[1]:
-            with suppress(ConnectionError), os.fdopen(received[0], "wb") as pipe:
-                if not (pid := os.fork()):
-                    os.dup2(pipe.fileno(), 0)
-                    os.dup2(pipe.fileno(), 1)
-                    return
-                messages.send(pipe, Kind.PID, b"%d" % pid)
-    os.killpg(0, signal.SIGKILL)
+if sys.platform == "linux":
+
+    def _fork_for_each_file() -> None:
+        """Returns only in a fork, on the socket that was sent. This process sees no file."""
+        # What is loaded on first use would be loaded again in each fork.
+        list(MixReader(io.BytesIO(pcm.to_wav(np.zeros(100, np.float32)))).pieces())
+        gc.freeze()
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        with socket.socket(fileno=os.dup(0)) as line, suppress(ConnectionError):
+            while received := socket.recv_fds(line, 1, 1)[1]:
+                with suppress(ConnectionError), os.fdopen(received[0], "wb") as pipe:
+                    if not (pid := os.fork()):
+                        os.dup2(pipe.fileno(), 0)
+                        os.dup2(pipe.fileno(), 1)
+                        return
+                    messages.send(pipe, Kind.PID, b"%d" % pid)
+        os.killpg(0, signal.SIGKILL)
 
 
 if __name__ == "__main__":
     # A service manager signals every process. An import must then be put off, not called damaged.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    if "--fork" in sys.argv:
+    if sys.platform == "linux" and "--fork" in sys.argv:
         _fork_for_each_file()
     else:
         messages.send(sys.stdout.buffer, Kind.PID, b"%d" % os.getpid())

@@ -88,7 +88,7 @@ class Spares:
     def _connect(self, pipes: ExitStack) -> tuple["subprocess.Popen[bytes]", Any, Any]:
         with self._lock:
             process = self._waiting()
-            if sys.platform != "win32" and FORKS:
+            if sys.platform == "linux" and FORKS:
                 ours, theirs = socket.socketpair()
                 with ours, theirs:
                     socket.send_fds(self._line, [b"."], [theirs.fileno()])

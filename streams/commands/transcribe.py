@@ -81,7 +81,6 @@ def transcribe(
         for name, recording_id in zip(files, recording_ids, strict=True):
             try:
                 with as_file(name) as path:
-                    _check_is_audio(path, track)
                     if output_format == "rttm":
                         turns, warnings = worker.diarize(name, path, count)
                         output = transcripts.rttm(recording_id, turns)
@@ -106,15 +105,3 @@ def transcribe(
                 for warning in warnings:
                     click.echo(printable(f"Warning: {name}: {warning}"), err=True)
     sys.exit(failed)
-
-
-def _check_is_audio(path: Path, track: int | None) -> None:
-    """Before a model is downloaded or loaded for nothing."""
-    from streams.audio.files import AudioFile
-    from streams.audio.pcm import InvalidAudio
-
-    with path.open("rb") as source, closing(AudioFile(source, track)) as audio:
-        try:
-            audio.open()
-        except InvalidAudio as error:
-            raise FileFailed(error) from None

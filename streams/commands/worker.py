@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,6 +47,8 @@ class Worker:
     ) -> tuple[list[Turn], tuple[str, ...]]:
         from streams.command_events import speaker_events
 
+        if not self._store.installed(catalog.SPEAKERS):
+            self._check_is_audio(path)
         prepare_speakers(self._store)
         events = self._events("diarize", speaker_events, path, {"count": count})
         found = _follow(f"Speakers in {name}", events)
@@ -56,13 +59,26 @@ class Worker:
             if self._engine:
                 self._runner.run(self._engine.close())
 
+    def _check_is_audio(self, path: Path) -> None:
+        """Before a model is downloaded or loaded for nothing."""
+        from streams.audio.files import AudioFile
+        from streams.audio.pcm import InvalidAudio
+
+        with path.open("rb") as source, closing(AudioFile(source, self._track)) as audio:
+            try:
+                audio.open()
+            except InvalidAudio as error:
+                raise FileFailed(error) from None
+
     def _events(
         self, route: str, here: Callable[..., AsyncGenerator[Any]], path: Path, more: dict[str, Any]
     ) -> Iterator[Any]:
         from streams.startup import start_engine
 
         request = {"path": str(path), "track": self._track, **more}
-        if not (self._server and self._server.call("status")["model"] == self._model.name):
+        held = self._server and self._server.call("status")["model"] == self._model.name
+        if not (held or self._engine):
+            self._check_is_audio(path)
             prepare_here(self._model, self._store)
         if self._server:
             return self._server.events(route, **request)

@@ -83,6 +83,14 @@ def test_a_crash_or_a_hang_costs_only_its_own_file(ready):
     eventually(lambda: all(map(has_ended, (first, second, third))))
 
 
+def test_decoded_audio_earns_time_so_that_length_is_no_limit(ready, monkeypatch):
+    monkeypatch.setattr(files, "LOOK_SECONDS", 3600)
+    audio, _ = opened()
+    audio._seconds_left = 5
+    everything(audio)
+    assert audio._seconds_left == 5 + 40
+
+
 def test_closing_ends_a_read_that_hangs(ready):
     audio, process = opened()
     process.suspend()
