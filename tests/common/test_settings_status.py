@@ -15,7 +15,7 @@ def test_what_is_saved_but_not_in_effect_is_said(scripted, open_dashboard):
     expect(remote.locator(".badge")).to_have_text("Blocked")
     assert "is ready" not in server.log.read_text()
     server.set(remote__consent="127.0.0.1")
-    expect(status.locator(".badge")).to_have_text("Ready")
+    expect(status.locator(".badge")).to_have_text("Not tried yet")
     expect(remote.locator(".badge")).to_have_text("In use")
     server.set(privacy__never_online="on")
     expect(status.locator(".badge")).to_have_text("Blocked")
