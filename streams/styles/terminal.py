@@ -41,6 +41,8 @@ NAME_ENDINGS = words("get app api dev env cli lib web run")
 SMALL_NUMBERS = (*DIGITS, "ten")
 OPERATOR = re.compile(r"[|&<>]+|.*;")
 OPEN_QUOTE = re.compile(r"""^[^"]*"[^"]*$|^'[^']*$|^[^']*'$""")
+# No program reads "2,222" as a port or a process.
+GROUPED = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
 LONGEST_COMMAND = 100
 SENTENCE_MARKS = re.compile(r"(?<=[\w\"')\]])[,.?!…]+$")
 
@@ -53,6 +55,8 @@ def as_one_line(tokens: list[Token], figures: bool) -> list[Token]:
         is_listed = token.marks and count_numbers([at(tokens, index + 1).key])
         if figures and is_listed and text in SMALL_NUMBERS:
             text = str(SMALL_NUMBERS.index(text))
+        if figures and not token.is_argument and GROUPED.fullmatch(text):
+            text = text.replace(",", "")
         if text.strip():
             line.append(replace(token, text=text, gap=None))
     return line

@@ -12,6 +12,9 @@ from streams.styles.style import Style
 
 CASES = """
 rm dash R F build slash star => rm -rf build/*
+ssh dash p two thousand two hundred twenty two host => ssh -p 2222 host
+Kill 12,345. => kill 12345
+cut dash f 1 comma 200 => cut -f 1,200
 RM -rf, build / star. => rm -rf build/*
 cd src and and sudo rm dash R F code slash star => cd src && sudo rm -rf code/*
 rm dash R F slash star => rm -rf/*
