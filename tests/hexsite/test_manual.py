@@ -14,7 +14,7 @@ from tests.support.speech import encode, say
 from tests.support.streams import CREATE
 
 API = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
-PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
 
 
 def test_the_openapi_file_has_exactly_the_real_routes():
