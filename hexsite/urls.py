@@ -18,6 +18,7 @@ urlpatterns = [
     path("dashboard/sign-in/<secret>", signin.follow_link),
     path("dashboard/sign-out/", signin.sign_out, name="sign-out"),
     path("dashboard/session/", signin.session),
+    path("dashboard/proof/", signin.proof),
     path("dashboard/updates/", updates.events, name="updates"),
     path("dashboard/meetings/", include("meetings.pages.urls")),
     path("dashboard/", include("streams.pages.urls")),

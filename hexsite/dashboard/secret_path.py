@@ -5,6 +5,8 @@ served below a path that can't be guessed, and the cookie is confined to it. `st
 keeps that path in storage that belongs to our port, and leads the usual addresses there.
 """
 
+import base64
+import hashlib
 import re
 
 from django.conf import settings
@@ -21,6 +23,11 @@ SHAPE = re.compile(r"/[0-9a-f]{32}(?=/)")
 
 def ours() -> str:
     return "/" + salted_hmac("dashboard path", "", algorithm="sha256").hexdigest()[:32]
+
+
+def proof(challenge: str) -> str:
+    """Shows an open page that we know its path, and gives none of it away."""
+    return base64.b64encode(hashlib.sha256(f"{challenge} {ours()}".encode()).digest()).decode()
 
 
 def split(path: str) -> tuple[str, str]:

@@ -75,6 +75,12 @@ def session(request: HttpRequest) -> HttpResponse:
     return json_reply({"signedIn": request.user.is_authenticated, "csrf": get_token(request)})
 
 
+@login_not_required
+@require_GET
+def proof(request: HttpRequest) -> HttpResponse:
+    return json_reply({"proof": secret_path.proof(request.GET.get("challenge", ""))})
+
+
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)

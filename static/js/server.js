@@ -5,7 +5,7 @@ import { forgetFailure, showFailure, showState } from "./banner.js";
 
 const { root } = document.documentElement.dataset;
 const PATIENCE_MS = 10_000;
-const RECHECK_MS = 3000;
+const RECHECK_MS = 2000;
 const REASONS = {
   403: "The page was out of date. Try again.",
   404: "What it was for no longer exists. Reload the page.",
@@ -23,7 +23,7 @@ export function rooted(address) {
 export const openSocket = (path) => new WebSocket(`ws://${location.host}${rooted(path)}`);
 export const csrfHeaders = () => JSON.parse(document.body.getAttribute("hx-headers"));
 
-export function setState(next) {
+function setState(next) {
   clearTimeout(recheck);
   if (next !== "online") recheck = setTimeout(check, RECHECK_MS);
   // A server that goes away signs nobody in.
@@ -33,10 +33,27 @@ export function setState(next) {
   dispatchEvent(new Event("server-state"));
 }
 
-export async function check() {
-  const session = await fetch(rooted("/dashboard/session/"), { signal: AbortSignal.timeout(PATIENCE_MS) })
+const ask = (address) =>
+  fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) })
     .then((response) => response.json())
     .catch(() => null);
+
+// Once Hexsite has stopped, another user can take its port. This request carries no session cookie.
+export async function isHexsite() {
+  const challenge = crypto.randomUUID();
+  const answer = await ask(`/dashboard/proof/?challenge=${challenge}`);
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(`${challenge} ${root}`));
+  return answer?.proof === btoa(String.fromCharCode(...new Uint8Array(digest)));
+}
+
+// Whether a request may go out. If Hexsite was away, it must first show that it is back.
+export async function isReachable() {
+  if (state === "offline") await check();
+  return state !== "offline";
+}
+
+export async function check() {
+  const session = (await isHexsite()) && (await ask(rooted("/dashboard/session/")));
   if (!session?.csrf) return setState("offline");
   // Signing in again makes a new token.
   document.body.setAttribute("hx-headers", JSON.stringify({ "X-CSRFToken": session.csrf }));
@@ -69,7 +86,8 @@ function report(status, answer, background) {
 // Like fetch, but it also rejects on an error's status. The failure has been told by then.
 export async function request(address, { background = false, headers, ...options } = {}) {
   const slow = setTimeout(check, PATIENCE_MS);
-  const response = await fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...headers } }).catch(() => null);
+  const send = () => fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...headers } });
+  const response = (await isReachable()) ? await send().catch(() => null) : null;
   clearTimeout(slow);
   report(response?.status ?? 0, response?.ok ? "" : await response?.text(), background);
   if (!response?.ok) throw new Error("The request failed.");
@@ -78,9 +96,21 @@ export async function request(address, { background = false, headers, ...options
 
 document.addEventListener("htmx:configRequest", ({ detail }) => (detail.path = rooted(detail.path)));
 
+const isBackground = (verb, element) => verb === "get" && /load|-changed/.test(element.getAttribute("hx-trigger"));
+
+document.addEventListener("htmx:confirm", async (event) => {
+  if (state !== "offline") return;
+  const { verb, elt, issueRequest } = event.detail;
+  event.preventDefault();
+  if (await isReachable()) return issueRequest();
+  if (!isBackground(verb, elt)) showFailure("That did not go through.");
+  // Controls that were changed ahead of the answer go back on this event.
+  elt.dispatchEvent(new CustomEvent("htmx:afterRequest", { bubbles: true, detail: { elt, successful: false } }));
+});
+
 // On the request itself, since its element may have left the page when the answer comes.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
-  const background = requestConfig.verb === "get" && /load|-changed/.test(elt.getAttribute("hx-trigger"));
+  const background = isBackground(requestConfig.verb, elt);
   const slow = setTimeout(check, PATIENCE_MS);
   for (const ending of ["load", "error"]) xhr.addEventListener(ending, () => report(xhr.status, xhr.response, background));
   xhr.addEventListener("loadend", () => clearTimeout(slow));

@@ -1,7 +1,7 @@
 // Turns the server's news into events such as "model-changed", which htmx listens for.
 // Browsers allow six connections to a host, so one tab listens and tells the others.
 
-import { check, rooted, setState, state } from "./server.js";
+import { check, isHexsite, rooted, state } from "./server.js";
 
 const TOPICS = ["database", "engine", "model", "visits", "microphone", "network"];
 // A server that is well says something every 20 s.
@@ -13,9 +13,8 @@ function announce(topics) {
   for (const topic of topics) document.body.dispatchEvent(new Event(`${topic}-changed`));
 }
 
-function apply({ topics, lost }) {
-  if (lost) setState("offline");
-  else if (topics && state === "online") announce(topics);
+function apply({ topics }) {
+  if (topics && state === "online") announce(topics);
   else check();
 }
 
@@ -30,8 +29,9 @@ addEventListener("beforeunload", () => {
   setTimeout(() => (leaving = false), 1000);
 });
 
-// Resolves once the browser has given up, as it does when it is signed out.
-function listen() {
+// Resolves once the connection has ended. The browser must not reconnect to whoever has the port.
+async function listen() {
+  if (!(await isHexsite())) return leaving || share({});
   return new Promise((resolve) => {
     const source = new EventSource(rooted("/dashboard/updates/"));
     let silence;
@@ -50,15 +50,12 @@ function listen() {
     source.addEventListener("stream-open", () => heard(TOPICS));
     source.addEventListener("changed", ({ data }) => heard(JSON.parse(data)));
     source.addEventListener("keep-alive", () => heard([]));
-    source.onerror = () => {
-      if (source.readyState === EventSource.CLOSED) end();
-      else if (!leaving) share({ lost: true });
-    };
+    source.onerror = end;
   });
 }
 
 async function keepListening() {
-  if (state !== "signed-out") await navigator.locks.request("hexsite-updates", listen);
+  if (state === "online") await navigator.locks.request("hexsite-updates", listen);
   setTimeout(keepListening, RETRY_MS);
 }
 

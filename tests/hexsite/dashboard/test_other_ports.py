@@ -1,6 +1,7 @@
 """Another server on 127.0.0.1, which the owner's browser visits, gets nothing that lets it in."""
 
 import logging
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import urlsplit
@@ -10,7 +11,10 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from hexsite.dashboard import logs, secret_path
+from tests.support.hex import eventually
+from tests.support.meetings import imported, once
 from tests.support.sockets import upgrade_refusal
+from tests.support.speech import say
 from tests.support.tunnel import tunnel
 from tests.support.visitor import Visitor, new_link
 
@@ -23,17 +27,27 @@ class Neighbour(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
 
+    do_POST = do_GET
+
     def log_message(self, *arguments):
         pass
 
 
-@pytest.fixture
-def neighbour():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Neighbour) as server:
+@contextmanager
+def listening(port):
+    with ThreadingHTTPServer(("127.0.0.1", port), Neighbour) as server:
         server.seen, server.answer, server.url = [], {}, f"http://127.0.0.1:{server.server_port}"
         Thread(target=server.serve_forever, args=[0.02]).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture
+def neighbour():
+    with listening(0) as server:
         yield server
-        server.shutdown()
 
 
 def heading(page):
@@ -65,6 +79,31 @@ def test_another_port_gets_nothing_and_spoils_nothing(app, open_dashboard, neigh
     page.goto(neighbour.url)
     page.evaluate("url => location.assign(url)", f"{ours}/dashboard/history/")
     heading(page).to_have_text("History")
+
+
+def test_an_open_tab_sends_nothing_to_whoever_takes_the_port(scripted, open_dashboard):
+    server = scripted().start(command="start")
+    meeting = once(server, imported(server, say()))["meeting"]["id"]
+    page = open_dashboard(server)
+    open_dashboard.expect_failures()
+    page.goto(f"http://127.0.0.1:{server.port}/dashboard/meetings/{meeting}/")
+    notes, state = page.locator("#own-notes"), page.locator("#own-notes-state")
+    page.wait_for_function("() => document.querySelector('audio').buffered.length")
+    server.stop()
+    expect(page.locator("html")).to_have_attribute("data-server", "offline")
+    with listening(server.port) as impostor:
+        notes.fill("Ask about the wombat.")
+        page.locator("#bookmark-playing").click()
+        expect(page.locator("#trouble")).to_contain_text("That did not go through.")
+        expect(state).to_have_text("Not saved")
+        asked = len(impostor.seen)
+        eventually(lambda: len(impostor.seen) > asked)
+    sent = "".join(map(str, impostor.seen))
+    assert "hexsite_session" not in sent
+    assert not secret_path.SHAPE.search(sent)
+    assert "Content-Length" not in sent
+    server.start(command="start", port=server.port)
+    expect(state).to_have_text("Saved")
 
 
 def test_the_usual_addresses_work_and_no_other_is_shown(scripted, open_dashboard):
