@@ -98,4 +98,4 @@ def test_taking_the_permission_away_ends_the_events_and_frees_the_place(app):
 
 def test_neither_the_default_nor_pairing_gives_the_permission(app):
     assert app.get("/v1/meetings", token=app("devices", "add", "Plain")).status == 403
-    assert "'meetings' is not one of" in app.run("pair", "Board", "--allow", "meetings").stderr
+    assert "or read meetings" in app.run("pair", "Board", "--allow", "meetings").stderr

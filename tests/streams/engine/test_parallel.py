@@ -69,7 +69,7 @@ class Service:
         work = ParallelTranscription(
             self.scheduler, self.slot, events.put, partials=partials, **options
         )
-        work.heard = lambda: heard(events)
+        work.outcome = lambda: heard(events)
         with self.scheduler.lock:
             self.scheduler.add(work)
             work._take([*map(window, numbers)], None)
@@ -112,7 +112,7 @@ def test_answers_in_any_order_give_text_in_order(service):
     service.take(1)[0].answer()
     second.answer()
     first.answer()
-    text, final = file.heard()
+    text, final = file.outcome()
     assert text == final.text == "w0 w1 w2 w3"
 
 
@@ -128,7 +128,7 @@ def test_a_higher_class_takes_one_place_and_only_when_all_are_taken(service):
     service.rule = Request.answer
     for request in (first, one, other):
         request.answer()
-    assert [work.heard()[0] for work in (file, *sessions)] == ["w0 w1", "w10", "w20"]
+    assert [work.outcome()[0] for work in (file, *sessions)] == ["w0 w1", "w10", "w20"]
 
 
 @pytest.mark.parametrize("patience", [0, 600], ids=["overdue", "fresh"])
@@ -142,10 +142,10 @@ def test_dictation_goes_first_when_every_place_is_taken(service, monkeypatch, pr
     assert request.number == 50
     service.rule = Request.answer
     request.answer()
-    assert dictation.heard()[0] == "w50"
+    assert dictation.outcome()[0] == "w50"
     for request in stalled:
         request.answer()
-    assert other.heard()[0] == text_of(range(6))
+    assert other.outcome()[0] == text_of(range(6))
 
 
 def test_a_failure_comes_after_the_text_before_it_and_stops_the_rest(service):
@@ -154,7 +154,7 @@ def test_a_failure_comes_after_the_text_before_it_and_stops_the_rest(service):
     second.answer(REFUSED)
     eventually(lambda: len(service.scheduler._uploads) == 2)
     first.answer()
-    text, failure = file.heard()
+    text, failure = file.outcome()
     assert (text, failure.reason) == ("w0", "consent_required")
     eventually(lambda: third.abort.requested)
     assert service.arrivals.empty()
@@ -164,7 +164,7 @@ def test_cancelling_stops_every_upload(service):
     file = service.begin(range(6))
     requests = service.take(3)
     file.cancel()
-    assert file.heard() == ("", Cancelled())
+    assert file.outcome() == ("", Cancelled())
     eventually(lambda: all(request.abort.requested for request in requests))
     assert service.arrivals.empty()
 
@@ -183,7 +183,7 @@ def test_one_pause_serves_all_that_were_refused_and_answers_are_kept(service):
     with service.scheduler.lock:
         service.scheduler._turns._deferred_until.clear()
         service.scheduler.reconsider()
-    assert file.heard()[0] == text_of(range(4))
+    assert file.outcome()[0] == text_of(range(4))
     assert sorted(again) == [0, 2, 3]
 
 
@@ -195,13 +195,13 @@ def test_live_speech_gets_through_a_service_that_takes_one_at_a_time(service):
     eventually(lambda: len(service.scheduler.load().waiting) == 2)
     service.rule = Request.answer
     first.answer()
-    assert [session.heard()[0] for session in sessions] == ["w0", "w1", "w2"]
+    assert [session.outcome()[0] for session in sessions] == ["w0", "w1", "w2"]
 
 
 @pytest.mark.parametrize("partials", [True, False])
 def test_a_service_that_always_fails_is_given_up(service, partials):
     service.rule = lambda request: request.answer(BUSY)
-    assert service.begin(range(6), partials=partials).heard()[1].message == "It is busy."
+    assert service.begin(range(6), partials=partials).outcome()[1].message == "It is busy."
 
 
 def test_a_new_limit_holds_at_once(service):
@@ -227,4 +227,4 @@ def test_no_mix_of_delays_refusals_and_classes_changes_the_text(service, seed):
     ranges = [range(start, start + 20) for start in range(0, 80, 20)]
     classes = chance.choices([*Priority], k=4)
     works = [*map(service.begin, ranges, classes)]
-    assert [work.heard()[0] for work in works] == [*map(text_of, ranges)]
+    assert [work.outcome()[0] for work in works] == [*map(text_of, ranges)]

@@ -54,7 +54,7 @@ def begin(puppet, scheduler):
         events = queue.Queue()
         options = {"priority": priority, "label": "", "language": "en", "partials": partials}
         transcription = Transcription(scheduler, slot, events.put, **options)
-        transcription.heard = lambda kind=Ending: next(
+        transcription.next_event = lambda kind=Ending: next(
             event
             for event in iter(lambda: events.get(timeout=PATIENCE), None)
             if isinstance(event, kind)
@@ -75,8 +75,8 @@ def test_an_aborted_window_runs_again_with_nothing_lost_or_repeated(begin, puppe
     clip = begin(Priority.INTERACTIVE, say("Stop."))
     eventually(lambda: len(puppet.started) == 2)
     puppet.go.set()
-    assert clip.heard().text == "words"
-    assert file.heard().text == "words words"
+    assert clip.next_event().text == "words"
+    assert file.next_event().text == "words words"
     assert puppet.finished == puppet.started[1:]
     assert puppet.started[2] == puppet.started[0]
 
@@ -84,29 +84,29 @@ def test_an_aborted_window_runs_again_with_nothing_lost_or_repeated(begin, puppe
 def test_a_stream_waits_from_the_key_press_until_the_text_is_out(begin, puppet):
     dictation = begin(Priority.DICTATION)
     stream = begin(audio=say())
-    assert begin(Priority.INTERACTIVE, say()).heard().text == "words"
+    assert begin(Priority.INTERACTIVE, say()).next_event().text == "words"
     assert len(puppet.started) == 1
     dictation.finish()
-    assert stream.heard().text == "words"
+    assert stream.next_event().text == "words"
 
 
 def test_an_engine_error_fails_one_job_and_logs_no_text(begin, puppet, caplog):
     puppet.failures = 1
-    failure = begin(audio=say()).heard()
+    failure = begin(audio=say()).next_event()
     assert isinstance(failure, Failed)
     assert failure.code == "transcription-failed"
     assert "RuntimeError" in caplog.text
     assert "secret" not in caplog.text + failure.message
-    assert isinstance(begin(audio=say()).heard(), Final)
+    assert isinstance(begin(audio=say()).next_event(), Final)
 
 
 def test_the_reading_made_at_a_pause_is_the_ending(begin, puppet):
     live = begin(partials=True)
     live.push(join(say(), silence(0.15)))
-    live.heard(Partial)
+    live.next_event(Partial)
     live.push(silence(0.1))
     live.finish()
-    assert live.heard().text == "words"
+    assert live.next_event().text == "words"
     assert len(puppet.started) == 1
 
 
@@ -114,7 +114,7 @@ def test_tentative_words_bring_their_space(begin, puppet):
     puppet.read = lambda *_, **__: Reading("One two", stable="One")
     live = begin(partials=True)
     live.push(say()[:20_000])
-    assert live.heard(Partial) == Partial(0, "One", " two")
+    assert live.next_event(Partial) == Partial(0, "One", " two")
 
 
 def test_the_ending_aborts_a_partial_that_lacks_the_last_words(begin, puppet):
@@ -126,7 +126,7 @@ def test_the_ending_aborts_a_partial_that_lacks_the_last_words(begin, puppet):
     live.finish()
     eventually(lambda: len(puppet.started) == 2)
     puppet.go.set()
-    assert live.heard().text == "words"
+    assert live.next_event().text == "words"
     assert puppet.finished == puppet.started[1:]
 
 
@@ -136,7 +136,7 @@ def test_cancelling_frees_the_engine(begin, puppet):
     eventually(lambda: puppet.started)
     begin(Priority.BACKGROUND, say())
     first.cancel()
-    assert first.heard() == Cancelled()
+    assert first.next_event() == Cancelled()
     eventually(lambda: len(puppet.started) == 2)
     assert first.backlog == 0
 
@@ -149,7 +149,7 @@ def test_a_pause_aborts_the_step_that_lacks_the_last_words(begin, puppet):
     live.push(join(say()[20_000:], silence(0.15)))
     eventually(lambda: len(puppet.started) == 2)
     puppet.go.set()
-    live.heard(Partial)
+    live.next_event(Partial)
     assert puppet.finished == puppet.started[1:]
 
 
@@ -160,20 +160,20 @@ def test_chores_pause_only_for_work_that_someone_waits_for(begin, puppet, schedu
     eventually(lambda: puppet.started)
     assert scheduler.in_a_hurry() == (priority in (Priority.DICTATION, Priority.INTERACTIVE))
     puppet.go.set()
-    transcription.heard()
+    transcription.next_event()
     eventually(lambda: not scheduler.in_a_hurry())
 
 
 def test_a_reader_that_cannot_be_made_fails_one_job(begin, puppet):
     puppet.reader = lambda hints: 1 / 0
-    assert begin(audio=say()).heard().code == "transcription-failed"
+    assert begin(audio=say()).next_event().code == "transcription-failed"
     del puppet.reader
-    assert begin(audio=say()).heard().text == "words"
+    assert begin(audio=say()).next_event().text == "words"
 
 
 def test_a_stream_finishes_while_a_clip_is_always_being_decoded(begin, scheduler):
     with scheduler.making_way():
-        assert begin(audio=say()).heard().text == "words"
+        assert begin(audio=say()).next_event().text == "words"
 
 
 def refuse(puppet, *answers):
@@ -193,11 +193,11 @@ BUSY = ReadFailed("It is busy.", "unavailable", retry_after=0.01)
 
 def test_a_file_waits_for_a_busy_service_and_keeps_what_is_done(begin, puppet):
     refuse(puppet, "one", BUSY, BUSY, "two")
-    assert begin(Priority.BACKGROUND, join(say(), silence(5), say())).heard().text == "one two"
+    assert begin(Priority.BACKGROUND, join(say(), silence(5), say())).next_event().text == "one two"
 
 
 def test_the_waits_are_bounded_and_not_for_live_speech(begin, puppet):
     refuse(puppet, *[BUSY] * 7)
-    assert begin(Priority.BACKGROUND, say()).heard().message == "It is busy."
+    assert begin(Priority.BACKGROUND, say()).next_event().message == "It is busy."
     assert len(puppet.started) == 6
-    assert begin(audio=say(), partials=True).heard().message == "It is busy."
+    assert begin(audio=say(), partials=True).next_event().message == "It is busy."
