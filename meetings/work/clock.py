@@ -12,9 +12,9 @@ SLACK = from_seconds(0.15)
 PAUSE = from_seconds(0.4)
 # Where music or steady noise leaves no pause for this long, a breath will do.
 PATIENCE_SECONDS, BREATH = 30, from_seconds(0.15)
-SILENT = 0.001
+SILENT = 0.0003
 # How far a pause may rise above the background, and how far it lies below the loudest sound.
-MARGIN = 4
+ABOVE_FLOOR, BELOW_LOUDEST = 2, 4
 FLOOR_DOUBLES_SECONDS = 4
 
 
@@ -31,12 +31,12 @@ class Lull:
         self._floor, self._loudest = math.inf, 0.0
 
     def hear(self, block: Samples) -> None:
-        peak = float(np.abs(block).max(initial=0))
+        level = math.sqrt(float(block @ block) / max(len(block), 1))
         risen = self._floor * 2 ** (len(block) / SAMPLE_RATE / FLOOR_DOUBLES_SECONDS)
-        self._floor = max(min(risen, peak), SILENT / MARGIN)
-        self._loudest = max(self._loudest, peak)
-        steady = peak < MARGIN * self._floor
-        quiet = peak < SILENT or (steady and peak < self._loudest / MARGIN)
+        self._floor = max(min(risen, level), SILENT / ABOVE_FLOOR)
+        self._loudest = max(self._loudest, level)
+        steady = level <= ABOVE_FLOOR * self._floor
+        quiet = level < SILENT or (steady and level < self._loudest / BELOW_LOUDEST)
         self.steady = self.steady + len(block) if steady else 0
         self.quiet = self.quiet + len(block) if quiet else 0
 

@@ -96,3 +96,13 @@ def test_a_track_without_any_pause_is_still_corrected():
     hum = np.random.default_rng(0).normal(0, 0.05, 45 * RATE).astype("f4")
     track = recorded(hum, lambda seconds: seconds + (2 if seconds > 5 else 0))
     assert len(track) == pytest.approx(47 * RATE, abs=BLOCK)
+
+
+@pytest.mark.parametrize("off", [1.5, -1.5], ids=["behind", "ahead"])
+def test_speech_in_a_noisy_room_is_no_pause_even_after_a_bump(off):
+    audio, (first, second) = talk(gain=0.2, noise=0.03)
+    audio[RATE : RATE + 400] = 0.9
+    since = first.start / RATE + 0.1
+    track = recorded(audio, lambda seconds: seconds + (off if seconds > since else 0))
+    assert start_of(audio[first], track) == pytest.approx(first.start / RATE, abs=0.05)
+    assert start_of(audio[second], track) == pytest.approx(second.start / RATE + off, abs=0.2)
