@@ -40,8 +40,11 @@ def server_lock() -> FileLock:
 class Server:
     port: int
     key: str
-    fingerprint: str
-    """The server may have died since it was found, and anybody may have its port by now."""
+    fingerprint: str = ""
+    """The server may have died since it was found, and anybody may have its port by now.
+
+    Version 0.2 has none, and must still be found and stopped for an upgrade.
+    """
 
     timeout: float | None = None
     """How many seconds it may stay silent."""
@@ -60,8 +63,9 @@ class Server:
     def _post(self, route: str, arguments: dict[str, object]) -> Iterator[HTTPResponse]:
         try:
             with closing(HTTPConnection(LOOPBACK, self.port)) as connection:
-                plain = socket.create_connection((LOOPBACK, self.port), self.timeout)
-                connection.sock = identity.secure(plain, self.fingerprint)
+                connection.sock = socket.create_connection((LOOPBACK, self.port), self.timeout)
+                if self.fingerprint:
+                    connection.sock = identity.secure(connection.sock, self.fingerprint)
                 body = json.dumps(arguments)
                 connection.request("POST", f"/control/{route}", body, {KEY_HEADER: self.key})
                 reply = connection.getresponse()

@@ -65,7 +65,7 @@ def require_sound_database() -> None:
 
 
 def _upgrade() -> None:
-    if control.find_server():
+    if control.is_running():
         raise OwnerError("An older Hexsite is running. Stop it, so that its data can be upgraded.")
     # Each migration is a transaction, so even after a kill the database is the better copy.
     backup_file().unlink(missing_ok=True)

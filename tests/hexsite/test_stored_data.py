@@ -112,3 +112,14 @@ def test_an_upgrade_that_fails_midway_is_undone(hex):
     hex.query("DROP TABLE new__devices_device")
     assert "Kept" in hex("devices", "list")
     assert not list(hex.data.glob("*before-upgrade*"))
+
+
+def test_a_running_older_version_is_stopped_before_its_data_is_upgraded(scripted):
+    hex = scripted().start()
+    # As 0.2 leaves them.
+    control = hex.data / "hexsite-control.json"
+    control.write_text(json.dumps({"port": hex.port, "key": hex.control_key}))
+    hex.query("DELETE FROM django_migrations WHERE app = 'hexsite'")
+    assert "An older Hexsite is running" in hex.run("devices", "list").stderr
+    assert hex("stop") == "Hexsite has stopped."
+    hex("devices", "list")
