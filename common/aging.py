@@ -70,10 +70,15 @@ def cutoff(key: str, period: timedelta) -> datetime:
     """Whatever is from before this moment has outlived `period`, the value of the setting `key`."""
     now = timezone.now()
     moment = _recorded().advance(now.timestamp(), ran=0).before(period.total_seconds())
-    # Whoever chose the period was shown what it deleted then, and agreed.
-    if chosen := StoredSetting.objects.filter(key=key, changed_at__lte=now).first():
-        moment = max(moment, chosen.changed_at.timestamp() - period.total_seconds())
+    if lowered := StoredSetting.objects.filter(key=f"{key}.lowered", changed_at__lte=now).first():
+        moment = max(moment, lowered.changed_at.timestamp() - period.total_seconds())
     return datetime.fromtimestamp(max(moment, 0), UTC)
+
+
+def note_change(key: str, old: float, new: float) -> None:
+    """Whoever lowers a period was shown what that deletes by the clock, so it need not wait."""
+    if new < old:
+        StoredSetting(f"{key}.lowered", True).save()
 
 
 @asynccontextmanager

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from common import aging
 from common.settings_registry import Setting, Switch
 from common.wording import counted
 from dictation import style_settings as style_settings
@@ -34,6 +35,8 @@ def _history_deletes(days: int) -> str:
     # Not at the top, since the models read this setting.
     from dictation.models import HistoryEntry
 
+    if days > HISTORY_DAYS.get():
+        return ""
     count = HistoryEntry.kept().filter(at__lte=timezone.now() - timedelta(days=days)).count()
     return counted(count, "dictation") if count else ""
 
@@ -117,4 +120,5 @@ HISTORY_DAYS: Setting[int] = Setting(
     section=DICTATION,
     meaning=_history_meaning,
     deletes=_history_deletes,
+    before_change=[lambda days: aging.note_change(HISTORY_DAYS.key, HISTORY_DAYS.get(), days)],
 )

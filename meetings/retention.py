@@ -1,10 +1,12 @@
 """Which meetings are too old to keep, and how the owner is told so."""
 
+import math
 from datetime import timedelta
 
 from django.db.models import QuerySet
 
 from common import aging
+from common.settings_registry import find
 from common.wording import counted
 from meetings import times
 from meetings.models import OPEN, Meeting
@@ -36,10 +38,24 @@ def expired(retention: str) -> QuerySet[Meeting]:
 
 
 def deletes(retention: str) -> str:
-    age = times.age_ms(retention)
-    if not age or not (count := _ended_before(times.now_ms() - age).count()):
+    age = _age_ms(retention)
+    if age == math.inf or age > _stored_age_ms():
+        return ""
+    if not (count := _ended_before(times.now_ms() - age).count()):
         return ""
     return f"{counted(count, 'meeting')} with {'its' if count == 1 else 'their'} audio"
+
+
+def note_change(retention: str) -> None:
+    aging.note_change(KEY, _stored_age_ms(), _age_ms(retention))
+
+
+def _age_ms(retention: str) -> float:
+    return times.age_ms(retention) or math.inf
+
+
+def _stored_age_ms() -> float:
+    return _age_ms(find(KEY).get())
 
 
 def _ended_before(ms: float) -> QuerySet[Meeting]:

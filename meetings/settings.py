@@ -49,6 +49,7 @@ RETENTION: Setting[str] = Setting(
     section=MEETINGS,
     meaning=retention.meaning,
     deletes=retention.deletes,
+    before_change=[retention.note_change],
 )
 FINISHED_EVENT: Setting[bool] = Setting(
     "labs.meeting_finished_event",

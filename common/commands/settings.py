@@ -40,7 +40,7 @@ def set_setting(key: str, value: str, yes: bool = False) -> None:
     chosen = settings_registry.find(key)
     new = chosen.clean(sys.stdin.readline().strip() if value == "-" else value)
     _tell(chosen.meaning(new))
-    if loss := chosen.deletes(new):
+    if new != chosen.get() and (loss := chosen.deletes(new)):
         if not yes and not _on_terminal():
             raise OwnerError(f"This would delete {loss}, so nothing was changed. Add --yes.")
         _tell(f"This deletes {loss}.")

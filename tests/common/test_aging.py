@@ -3,14 +3,17 @@
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from common.aging import Timeline
+from common.commands.settings import set_setting
 from common.models import StoredSetting
 from dictation.models import HistoryEntry
 from dictation.settings import HISTORY_DAYS
+from streams.settings import MODEL
 
 HOUR, DAY = 3600, 86_400
 START = 1_800_000_000
@@ -55,12 +58,17 @@ def test_what_is_stored_after_a_long_absence_goes_on_time():
 
 @pytest.mark.django_db
 def test_a_deletion_that_the_owner_agrees_to_does_not_wait():
+    MODEL.keep_default()
     HISTORY_DAYS.set(30)
     StoredSetting.objects.update(changed_at=timezone.now() - timedelta(days=20))
     for days in (3, 40):
         HistoryEntry.objects.create(text="Hello.", at=timezone.now() - timedelta(days=days))
     HistoryEntry.prune()
     assert HistoryEntry.objects.count() == 2
+    for kept_or_raised in ("30", "35"):
+        assert CliRunner().invoke(set_setting, [HISTORY_DAYS.key, kept_or_raised]).exit_code == 0
+        HistoryEntry.prune()
+        assert HistoryEntry.objects.count() == 2
     assert HISTORY_DAYS.deletes(2) == "2 dictations"
     HISTORY_DAYS.set(2)
     HistoryEntry.prune()
