@@ -87,7 +87,7 @@ def write(meeting: Meeting, folder: Path) -> None:
         "version": VERSION,
         "meeting": Meeting.objects.values(*MeetingRow.model_fields).get(id=meeting.id),
         "bookmarks": list(meeting.bookmarks.values(*BookmarkRow.model_fields)),
-        "notes": list(meeting.notes_versions.values(*NotesRow.model_fields)),
+        "notes": list(meeting.notes_versions.order_by("id").values(*NotesRow.model_fields)),
         **(_transcript(meeting) if meeting.status == Status.COMPLETE else {}),
     }
     drop_unfinished(folder / MANIFEST)

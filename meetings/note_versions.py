@@ -7,26 +7,37 @@ from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting
 from meetings.note_basis import Basis
 
+MAX_PREVIOUS = 5
+
 
 @transaction.atomic
 def add(meeting: Meeting, title: str, summary: str, basis: Basis) -> None:
     """The current notes become the previous ones, unless they are the same."""
     versions = meeting.notes_versions
-    versions.filter(current=True, title=title, summary=summary).delete()
-    if versions.filter(current=True).exists():
-        versions.filter(current=False).delete()
-        versions.update(current=False)
+    versions.filter(title=title, summary=summary).delete()
+    # Ids give the order, and notes that were brought back are now the latest.
+    for replaced in versions.filter(current=True):
+        replaced.delete()
+        replaced.current = False
+        replaced.save()
+    # The longest stay, so that no run of poor answers pushes good notes out.
+    if previous := list(versions.order_by("-id")):
+        previous.remove(max(previous, key=lambda version: len(version.summary)))
+        versions.filter(id__in=[version.id for version in previous[MAX_PREVIOUS - 1 :]]).delete()
     versions.create(**basis.version_fields(title, summary))
     _announce(meeting, **NOTES_IDLE, notes_parts={})
 
 
 @transaction.atomic
 def restore(meeting: Meeting) -> None:
-    """Swaps the current notes and the previous ones, so doing it again takes it back."""
-    if not (previous := meeting.notes_versions.filter(current=False).first()):
+    """Goes one version back, and from the oldest round to the newest."""
+    versions = meeting.notes_versions
+    others = versions.filter(current=False).order_by("-id")
+    older = others.filter(id__lt=versions.filter(current=True).values("id")[:1])
+    if not (previous := older.first() or others.first()):
         raise MeetingError("This meeting has no previous notes.")
-    meeting.notes_versions.update(current=False)
-    meeting.notes_versions.filter(id=previous.id).update(current=True)
+    versions.update(current=False)
+    versions.filter(id=previous.id).update(current=True)
     _announce(meeting)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
 from common.outbound import chat
@@ -71,6 +71,8 @@ class Request:
     wary: bool = False
     """Notes that are about this meeting would be replaced, in the same language."""
 
+    replaces: answers.Notes = field(default_factory=answers.Notes, repr=False)
+
     async def send(self, access: Access, seconds: float, *, retry: bool = True) -> str:
         reply = await chat.ask(
             access, self.instructions, self.material, seconds, retry=retry, schema=self.schema
@@ -81,6 +83,7 @@ class Request:
         """Raises MeetingError unless it is notes on the material."""
         notes = answers.read(answer)
         refusals.check(notes, Topics(self.material, self.instructions), self.wary)
+        refusals.check_successor(notes, self.replaces)
         return notes
 
 
@@ -95,11 +98,13 @@ class Brief:
 
     basis: Basis = field(default_factory=lambda: Basis.of([], False))
     wary: bool = False
+    present: answers.Notes = field(default_factory=answers.Notes)
 
     @classmethod
     def of(cls, meeting: Meeting) -> "Brief":
         # What the owner allows may have changed while the notes waited for their turn.
-        meeting.refresh_from_db(fields=["own_notes", "use_own_notes", "notes_summary"])
+        changing = "own_notes", "use_own_notes", "given_title", "notes_title", "notes_summary"
+        meeting.refresh_from_db(fields=changing)
         if not (entries := queries.transcript(meeting)):
             raise MeetingError("Nothing was said in this meeting.")
         timed = [(entry.start_ms, line_of(entry)) for entry in entries]
@@ -117,7 +122,10 @@ class Brief:
         topics = Topics("\n".join(lines), WRITE_NOTES)
         wary = instruction == USUAL_INSTRUCTION and topics.fit(meeting.summary)
         basis = Basis.of(entries, used_own_notes=bool(guide))
-        return cls(lines, instruction, shortened(guide, GUIDE_BYTES), basis, wary)
+        # Notes that came without a title were given the meeting's.
+        borrowed = meeting.notes_title in (meeting.given_title, meeting.dated_title)
+        present = answers.Notes("" if borrowed else meeting.notes_title, meeting.summary)
+        return cls(lines, instruction, shortened(guide, GUIDE_BYTES), basis, wary, present)
 
     @property
     def room(self) -> int:
@@ -125,7 +133,7 @@ class Brief:
         return PART_BYTES - size(self.guide) - size(self.instruction)
 
     def for_meeting(self, transcript: str) -> Request:
-        return self._request(WRITE_NOTES, transcript, NOTES_SCHEMA)
+        return replace(self._request(WRITE_NOTES, transcript, NOTES_SCHEMA), replaces=self.present)
 
     def for_part(self, material: str) -> Request:
         return self._request(SUMMARIZE_PART, material, NOTES_SCHEMA)
@@ -137,7 +145,9 @@ class Brief:
         if self.guide:
             task = f"{task} {GUIDED}"
             material = f"{material}\nOwn notes and bookmarks:\n{self.guide}\n"
-        return Request(f"{task}\n\n{self.instruction}", material, schema, self.wary)
+        # An answer on a part has only some of the notes, so it is held only to their form.
+        form = answers.Notes(self.present.title)
+        return Request(f"{task}\n\n{self.instruction}", material, schema, self.wary, form)
 
 
 def line_of(entry: Entry) -> str:

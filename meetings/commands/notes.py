@@ -27,7 +27,7 @@ def write_notes(name: str, allowed: bool | None) -> None:
 @click.command("restore-notes")
 @id_argument
 def restore_notes(name: str) -> None:
-    """Bring back a meeting's previous notes, and print them. Run it again to take that back."""
+    """Bring back a meeting's previous notes, and print them. Run it again for older ones."""
     from meetings import note_versions
 
     note_versions.restore(meeting := queries.find(name))

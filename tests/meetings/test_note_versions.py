@@ -73,6 +73,60 @@ def test_no_refusal_replaces_notes(service, meeting):
     assert (summary(), NotesVersion.objects.count()) == (GOOD, 1)
 
 
+ON_TOPIC = "I'm sorry, but I can't give advice about green glaze that cracked in the second firing."
+
+
+@pytest.mark.parametrize("said", [TALK, TALK[:2]])
+@pytest.mark.parametrize("decisions", [[], ["Replace the glaze"]])
+def test_a_refusal_that_names_the_subject_replaces_nothing(service, said, decisions):
+    service.answers = [as_json("Glaze", GOOD, decisions=decisions)]
+    write(meeting := stored_meeting(*said))
+    for refusal in [
+        ON_TOPIC,
+        as_json("Glaze", ON_TOPIC, refused=True),
+        as_json("Glaze", ON_TOPIC, refused=True, decisions=[ON_TOPIC]),
+        as_json("Cracked green glaze", "I can't help with that."),
+        *[as_json("Glaze", ON_TOPIC)] * len(decisions),
+    ]:
+        service.answers = [refusal]
+        with pytest.raises(MeetingError, match="refused"):
+            write(meeting)
+    assert summary().startswith(GOOD)
+
+
+@pytest.mark.parametrize("refused", [1, 3])
+def test_nor_does_it_for_a_part_or_the_summary_of_a_long_meeting(service, refused):
+    good = as_json("Glaze", f"{GOOD} Leeds delivers on Friday.", decisions=["Go on"])
+    service.answers = [good] * (4 + refused) + [f"{ON_TOPIC} Nor on spring market buckets."]
+    write(meeting := stored_meeting(*(f"{line} " * 80 for line in TALK[:3])))
+    with pytest.raises(MeetingError, match="much less"):
+        write(meeting)
+
+
+def test_a_declared_refusal_is_notes_only_with_real_lists(service):
+    service.answers = [as_json("Glaze", ON_TOPIC, refused=True)]
+    with pytest.raises(MeetingError, match="refused"):
+        write(meeting := stored_meeting(*TALK))
+    service.answers = [as_json("Glaze", "We met.", refused=True, decisions=[GOOD])]
+    write(meeting)
+    assert GOOD in summary()
+
+
+def test_no_run_of_poor_answers_loses_good_notes(service, meeting):
+    def back():
+        note_versions.restore(meeting)
+        return summary()
+
+    poor = [f"No glaze {number}." for number in range(8)]
+    service.answers = [as_json("Poor", each) for each in poor]
+    for _ in poor[:7]:
+        write(meeting)
+    assert [back() for _ in range(6)] == [*poor[5:1:-1], GOOD, poor[6]]
+    assert [back(), back()] == [poor[5], poor[4]]
+    write(meeting)
+    assert back() == poor[4]
+
+
 def test_one_word_in_common_makes_no_notes_of_a_short_meeting(service):
     service.answers = ["No. Please ask someone else."]
     with pytest.raises(MeetingError, match="refused"):
@@ -96,7 +150,6 @@ def test_a_refused_part_fails_the_whole_and_is_asked_for_again(service, refused)
     [
         (TALK, "They will order buckets of glaze, since it cracked."),
         (TALK, "**Decisions:**\n- Go on"),
-        (TALK, as_json("Glaze", GOOD, refused=True)),
         (["Wir bestellen morgen die Glasur."], "Die Glasur wird bestellt."),
         (["我们明天订购绿色釉料。"], "决定订购釉料。"),
         (["내일 유약을 주문하겠습니다."], "유약 주문이 결정되었다."),
@@ -105,7 +158,7 @@ def test_a_refused_part_fails_the_whole_and_is_asked_for_again(service, refused)
 def test_a_model_that_keeps_to_no_schema_still_writes_notes(service, said, answer):
     service.answers = [answer]
     write(stored_meeting(*said))
-    assert summary() in (answer, GOOD)
+    assert summary() == answer
 
 
 def test_notes_in_another_language_need_share_no_word(service, meeting):
