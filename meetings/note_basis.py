@@ -44,12 +44,12 @@ class Basis:
         return cls(_roles(lines), digest(entries), used_own_notes)
 
     def version_fields(self, title: str, summary: str) -> dict[str, Any]:
-        found = mentions.find(f"{title}\n{summary}", self.roles)
+        found = mentions.mentioned(f"{title}\n{summary}", self.roles)
         nobody = Role(speech=[], speaker=None)
         return {
             "title": title,
             "summary": summary,
-            "roles": {name: self.roles.get(name, nobody) for m in found for name in m.labels},
+            "roles": {label: self.roles.get(label, nobody) for label in found},
             "transcript_digest": self.transcript_digest,
             "used_own_notes": self.used_own_notes,
         }
@@ -103,10 +103,12 @@ def shown(version: NotesVersion, entries: list[Entry], speakers: list[Speaker]) 
             names[label] = UNKNOWN if label in in_use else label
     said = [entry.text for entry in entries]
     escaped = {k: v if k == v else MARKUP.sub(r"\\\g<0>", v) for k, v in names.items()}
+    renamer = mentions.Renamer(names, said)
+    has_old_name = renamer.leaves_old_name(f"{version.title}\n{version.summary}")
     return {
-        "notes_title": clean_title(mentions.Renamer(names, said).rename(version.title)),
+        "notes_title": clean_title(renamer.rename(version.title)),
         "notes_summary": mentions.Renamer(escaped, said).rename(version.summary),
-        "notes_outdated": version.transcript_digest != digest(entries),
+        "notes_outdated": has_old_name or version.transcript_digest != digest(entries),
     }
 
 

@@ -106,6 +106,27 @@ def test_renaming_swapping_clearing_and_merging(meeting):
     assert owners() == (["Ada", "Ada"], False)
 
 
+def test_a_shortened_name_follows_a_swap(meeting):
+    name("1", "Ana Lopez")
+    name("2", "Ben")
+    write(meeting, "- **Ana**: Tell Ben that Dr. Lopez is worried\n- **BEN**: Book")
+    for label, new_name in ("Ben", ""), ("1", "Ben"), ("2", "Ana Lopez"):
+        name(label, new_name)
+    assert owners() == (["Ben", "Ana Lopez"], False)
+    assert "Tell Ana Lopez that Dr. Ben is worried" in Meeting.objects.get().summary
+
+
+def test_an_old_name_that_is_left_standing_makes_the_notes_out_of_date(meeting):
+    name("1", "Ana Lopez")
+    name("2", "Ana Berg")
+    write(meeting, "- **Ana**: Order\n- **Lopez**: Book")
+    assert owners() == (["Ana", "Lopez"], False)
+    name("1", "Eve")
+    assert owners() == (["Ana", "Eve"], True)
+    name("1", "Ana Lopez")
+    assert owners() == (["Ana", "Lopez"], False)
+
+
 def test_after_finding_again_a_label_means_who_has_its_speech(meeting):
     storage.revise_speakers(meeting, findings(0, 1, 0, 1))
     assert owners() == (["Speaker 1", "Speaker 2"], False)
@@ -227,10 +248,40 @@ def test_what_counts_as_a_mention(names, written, read):
     assert Renamer(names, SAID).rename(written) == read
 
 
+SPOKEN = [*SAID, "Talk to Ben. Ben will know about the green one."]
+
+
+@pytest.mark.parametrize(
+    ("names", "written", "read", "left"),
+    [
+        ({"Ben": "Al"}, "Ben will order. Give it to Ben", "Al will order. Give it to Al", False),
+        ({"Ben": "Al"}, "Ben says to talk to Ben", "Al says to talk to Ben", True),
+        ({"Ben": "Al"}, "Bens Aufgabe", "Bens Aufgabe", True),
+        ({"Ben": "Al"}, "ben orders", "ben orders", True),
+        ({"Mark": "Al"}, "Mark: mark it", "Al: mark it", False),
+        ({"Ann": "Ann Lee"}, "Ann Lee left", "Ann Lee left", False),
+        ({"Ana Lopez": "Ana Lopes"}, "Ana, Lopez", "Ana, Ana Lopes", False),
+        ({"Ana Lopez": "Ana Lopez or Al"}, "Ana orders", "Ana Lopez or Al orders", False),
+        ({"Ana Lopez": "Al"}, "Ana's Ana Berg, Eva Lopez", "Al's Ana Berg, Eva Lopez", True),
+        ({"Ana Green": "Al"}, "Green is out", "Green is out", True),
+        ({"Ana Lopez": "Al", "Ana": "Ana"}, "Ana, Lopez", "Ana, Al", False),
+        ({"Dr. Lopez": "Al"}, "Lopez met Dr. Berg", "Al met Dr. Berg", False),
+        ({"Speaker 1": "Al"}, "Speakers 1-2 met", "Al and Speaker 2 met", False),
+        ({"Speaker 2": "Al"}, "Speakers 1 to 3", "Speaker 1, Al and Speaker 3", False),
+        ({"Speaker 1": "Al"}, "Speaker 1/2, speakers 1 or 2", "Speaker 1/2, speakers 1 or 2", True),
+        ({"Speaker 1": "Al"}, "Speaker 1 - 3 tasks", "Al - 3 tasks", False),
+    ],
+)
+def test_a_name_follows_or_is_known_to_be_left(names, written, read, left):
+    renamer = Renamer(names, SPOKEN)
+    assert (renamer.rename(written), renamer.leaves_old_name(written)) == (read, left)
+
+
 PIECES = ["Speaker 1", "speakers 1 and 2", "Ann", "Ann Lee", "(", ", ", " and ", "\n", "\\1", "é"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_notes_stay_as_written_while_no_label_changes(text):
     labels = "Speaker 1", "Ann", "Ann Lee", "("
-    assert Renamer({label: label for label in labels}, SAID).rename(text) == text
+    renamer = Renamer({label: label for label in labels}, SAID)
+    assert (renamer.rename(text), renamer.leaves_old_name(text)) == (text, False)
