@@ -37,6 +37,12 @@ def rename(voice: Voice, name: str) -> None:
     """Also in its meetings. It joins a voice of that name that sounds alike."""
     if not (name := checked_name(name)):
         raise MeetingError("Enter a name to remember this voice by.")
+    certain = (each for each in voice.speakers.exclude(name=name) if not each.recognized)
+    if clash := next((each.meeting for each in certain if each.name_is_taken(name)), None):
+        raise MeetingError(
+            f"Another speaker is called {name} in the meeting \u201c{clash.title}\u201d "
+            f"({clash.id}). Rename them first, or merge the two if they are one person."
+        )
     voice.name = name
     for twin in Voice.objects.exclude(id=voice.id):
         if twin.name.casefold() == name.casefold() and twins.are_one_person(voice, twin):

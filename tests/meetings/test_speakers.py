@@ -267,6 +267,16 @@ def test_a_voice_that_is_renamed_joins_its_namesake_only_if_they_sound_alike():
     assert [voice.speech_ms for voice in voices.named("Robert")] == [2, 1]
 
 
+def test_a_voice_gets_no_name_that_another_has_in_one_of_its_meetings(work):
+    first, later = remembered(work, "Anna"), finished()
+    name(first, "2", "Carl")
+    with pytest.raises(MeetingError, match=f"called carl in the meeting .*{first.id}"):
+        voices.rename(*voices.named("Anna"), "carl")
+    with pytest.raises(MeetingError, match=first.id):
+        name(later, "Anna", "Carl", same_person=True)
+    assert [voices.listed()[0].name, labels(first)[0], labels(later)[0]] == ["Anna"] * 3
+
+
 def test_a_voice_that_cannot_be_learned_says_so(work):
     meeting = finished(call=True)
     with pytest.raises(MeetingError, match="too little"):
