@@ -14,7 +14,7 @@ MANIFEST = "hexsite-meeting.json"
 MEETING_FILES = {MANIFEST, "transcript.json", "transcript.md", "audio.ogg"}
 DATA_FILES = re.compile(
     r"meetings|hexsite\.sqlite3(-wal|-shm)?|hexsite[a-z-]*\.lock|hexsite-secret-key"
-    r"|local-api\.json|hexsite-control\.json|hexsite-uploads"
+    r"|local-api\.json|hexsite-(control\.json|clock\.json|uploads|spare|erased)"
 )
 MARKDOWN_LINE = re.compile(r"^(?:\*\*(.+)\*\* )?\[[\d:]+\] (.*)$", re.MULTILINE)
 OPUS_FRAME_MS = 20
