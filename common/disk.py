@@ -1,6 +1,7 @@
 """Who gets the last of the data folder's disk: deleting, then a recording, then all other work."""
 
 import io
+import math
 import os
 import shutil
 import threading
@@ -55,16 +56,22 @@ def is_recording() -> bool:
             return True
 
 
+def free_bytes(folder: Path) -> float:
+    """Endless where the file system reports no size, as ramfs and some FUSE mounts do."""
+    total, _, free = shutil.disk_usage(folder)
+    return free if total or free else math.inf
+
+
 def require_room(folder: Path, size: int = 0, *, modest: bool = False) -> None:
     """Raises NoRoom unless that many bytes can be written there and leave the reserve.
 
     Work is `modest` if it writes little, or frees more than it takes. It may go further.
     """
-    total, _, free = shutil.disk_usage(folder)
+    total = shutil.disk_usage(folder).total
     # A small disk must still be of use.
     ahead = min(RECORDING_FLOOR, total // 8) if modest else min(RECORDING_RESERVE, total // 4)
     live, idle = RECORDING_FLOOR + ahead, 0 if modest else min(IDLE_RESERVE, total // 2)
-    left = free - size
+    left = free_bytes(folder) - size
     if left < max(live, idle) and _shares_data_disk(folder):
         if left < live and is_recording():
             raise NoRoom("The disk's last free space is kept for the meeting being recorded")
@@ -127,7 +134,7 @@ class Spare:
         """Gives up this much of its space, or all, if the disk has less free."""
         path = folders.data() / SPARE
         with suppress(OSError):
-            if shutil.disk_usage(path.parent).free < (size := size or self._size()):
+            if free_bytes(path.parent) < (size := size or self._size()):
                 os.truncate(path, max(path.stat().st_size - size, 0))
                 self.lent = True
 
@@ -136,7 +143,7 @@ class Spare:
         path, lent, self.lent = folders.data() / SPARE, self.lent, False
         with suppress(OSError):
             lacking = self._size() - (path.stat().st_size if path.exists() else 0)
-            if lacking > 0 and (lent or shutil.disk_usage(path.parent).free > 2 * self._size()):
+            if lacking > 0 and (lent or free_bytes(path.parent) > 2 * self._size()):
                 path.touch(0o600)
                 # By the block, since ext4 refuses the whole of a write that does not quite fit.
                 with path.open("ab", buffering=0) as file:

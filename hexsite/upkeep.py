@@ -18,6 +18,7 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 from common import control, disk, erasing, scratch
+from common.models import StoredSetting
 from hexsite.trouble import STORAGE_ERRORS
 
 logger = logging.getLogger(__name__)
@@ -26,8 +27,8 @@ LOOK_SECONDS = 2
 WAIT_SECONDS = 2
 # The background rests this many times as long as it has worked.
 REST_FACTOR = 10
-# The owner may need to sign in before they can delete.
-SIGN_IN_TABLES = '"django_session"', '"auth_user"'
+# To delete, the owner may need to sign in, to shorten a retention or to empty a key.
+SPARE_TABLES = '"django_session"', '"auth_user"', f'"{StoredSetting._meta.db_table}"'
 
 
 @dataclass
@@ -36,6 +37,11 @@ class Use:
 
     opened: bool = False
     changed: bool = False
+    committed: bool = False
+    """Whether a change is known to last, even if the command then fails."""
+
+    def commit(self) -> None:
+        self.committed = True
 
 
 _use: ContextVar[Use | None] = ContextVar("use", default=None)
@@ -54,7 +60,8 @@ def after_command() -> Iterator[None]:
         if use.changed or (use.opened and succeeded):
             due = erasing.rewrite_is_due() and not control.is_running()
             if use.changed or due or erasing.words_removed.is_set():
-                _erase_before_exit(rewrite=due or erasing.is_small(), tell=use.changed)
+                tell = use.committed or (use.changed and succeeded)
+                _erase_before_exit(rewrite=due or erasing.is_small(), tell=tell)
         if use.opened or disk.spare.lent:
             disk.spare.refill()
 
@@ -116,8 +123,11 @@ def _execute(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     result = execute(sql, params, many, context)
     if use := _use.get():
         use.opened = True
+        counted = context["cursor"].rowcount > 0
         # An INSERT may overwrite, and with RETURNING it has no count yet.
-        use.changed |= sql.startswith("INSERT") or context["cursor"].rowcount > 0
+        use.changed |= counted or sql.startswith("INSERT")
+        if counted and not use.committed:
+            context["connection"].on_commit(use.commit)
     return result
 
 
@@ -125,4 +135,4 @@ def _may_use_spare(sql: str) -> bool:
     if sql.startswith("DELETE"):
         # That log deletes only as it adds.
         return '"devices_activity"' not in sql
-    return sql.startswith(("INSERT", "UPDATE")) and any(name in sql for name in SIGN_IN_TABLES)
+    return sql.startswith(("INSERT", "UPDATE")) and any(name in sql for name in SPARE_TABLES)

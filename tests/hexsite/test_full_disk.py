@@ -136,6 +136,20 @@ def test_a_full_disk_with_the_server_stopped(with_meetings, tmp_path):
         assert archive.read(audio) == (RELEASE / audio).read_bytes()
 
 
+def test_settings_that_delete_can_be_changed_on_a_full_disk(with_meetings):
+    hex = with_meetings
+    hex.set(notes__key="sk-a-secret")
+    with small_disk(hex, 8) as small:
+        hex.start(command="start")
+        for change in (["notes.key", ""], ["meetings.retention", "1s", "--yes"]):
+            small.fill()
+            hex("settings", "set", *change)
+        assert hex("settings", "get", "notes.key") == ""
+        small.fill()
+        refused = hex.run("devices", "add", "Another").stderr
+        assert ("Free some space" in refused, "Anything removed" in refused) == (True, False)
+
+
 def test_a_deletion_whose_commit_fails_leaves_the_meeting_whole(with_meetings):
     hex = with_meetings
     # It is checked only at the commit, where a full disk shows too.
@@ -167,6 +181,13 @@ def test_how_much_is_left_free(leave, tmp_path, recording, modest, least):
         disk.require_room(tmp_path, 10 * MB, modest=modest)
         with pytest.raises(disk.NoRoom):
             disk.require_room(tmp_path, 10 * MB + 1, modest=modest)
+
+
+def test_a_file_system_that_reports_no_size_is_written_to(leave, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: Usage(0, 0, 0))
+    with scratch.new_file(tmp_path / "backup.zip") as file:
+        file.write(b"whole")
+    assert (tmp_path / "backup.zip").read_bytes() == b"whole"
 
 
 def test_an_export_is_whole_or_absent_and_replaces_nothing(leave, tmp_path):
