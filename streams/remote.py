@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,11 +44,24 @@ class Remote:
         self.last_upload: tuple[Access | None, str] = None, ""
         """The settings that it was made with, and why it failed, if it did."""
 
+        self.failures = 0
+        self._noting = threading.Lock()
         self.renamed: set[str] = set()
         """The addresses that refused the usual model and took the new one, as a gateway may."""
 
     def reader(self, hints: Hints) -> "RemoteReader":
         return RemoteReader(self, hints)
+
+    def note_failure(self, access: Access, problem: str) -> None:
+        with self._noting:
+            self.failures += 1
+            self.last_upload = access, problem
+
+    def note_success(self, access: Access, failures_before: int) -> None:
+        """Only an upload that began after a failure shows that it is over."""
+        with self._noting:
+            if self.failures == failures_before:
+                self.last_upload = access, ""
 
 
 @dataclass
@@ -56,14 +70,14 @@ class RemoteReader:
     hints: Hints
 
     def read(self, audio: pcm.Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
-        access = REMOTE_SERVICE.stored()
+        access, failures_before = REMOTE_SERVICE.stored(), self.remote.failures
         try:
             reading = _reading(access, self._ask(access, audio, abort))
         except ServiceError as error:
             if error.code not in FORBIDDEN_CODES:
-                self.remote.last_upload = access, str(error)
+                self.remote.note_failure(access, str(error))
             raise ReadFailed(str(error), error.code, error.retry_after) from None
-        self.remote.last_upload = access, ""
+        self.remote.note_success(access, failures_before)
         return reading
 
     def _ask(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:

@@ -123,3 +123,22 @@ def test_withdrawn_consent_stops_all_of_a_files_uploads(sending):
         assert reply.result().json["reason"] == "consent_required"
     over.set()
     assert len(service.requests) == 3
+
+
+def test_only_an_upload_that_began_after_a_failure_clears_it(sending, open_dashboard):
+    server, service = sending
+    over = threading.Event()
+    service.answer = lambda body: (over.wait(PATIENCE), (200, {"text": "Late."}))[1]
+    with ThreadPoolExecutor() as pool:
+        early = pool.submit(server.post, "/transcriptions", encode(say()))
+        eventually(lambda: service.requests)
+        service.answer = lambda body: (401, {})
+        assert session(server)["error"]["code"] == "no_result"
+        over.set()
+        assert early.result().status == 200
+    page = open_dashboard(server)
+    expect(page.locator("main")).to_contain_text("The last upload failed")
+    service.answer = lambda body: (200, {"text": "Again."})
+    assert session(server)["text"] == "Again."
+    page.reload()
+    expect(page.locator("main")).not_to_contain_text("The last upload failed")
