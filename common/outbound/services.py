@@ -31,6 +31,8 @@ SERVICES: dict[str, "Service"] = {}
 LOCAL_ONLY, CONSENT_REQUIRED = FORBIDDEN_CODES = "local_only", "consent_required"
 # How long a request, and a page, wait for a service to say where it runs a model.
 LOCATE_SECONDS, PAGE_SECONDS = 10, 1
+# Between the hosts of one consent.
+AND = " and "
 
 
 class Address(forms.CharField):
@@ -69,13 +71,15 @@ class Access(Endpoint):
     never_online: bool
     fingerprint: str = ""
     forwarded_to: str = ""
-    """The host that a service on this computer passes this model's requests on to."""
+    """The host that the service passes this model's requests on to."""
 
     unused: str = ""
     """Why the use that asks may not send, if its switch is off."""
 
     @property
     def recipient(self) -> str:
+        if self.forwarded_to and not self.on_this_computer:
+            return f"{self.host}{AND}{self.forwarded_to}"
         return self.forwarded_to or self.host
 
     @property
@@ -85,8 +89,8 @@ class Access(Endpoint):
 
     @property
     def consented(self) -> bool:
-        """Consent is to one host, so it lapses when the address changes."""
-        return self.consent.lower() == self.recipient
+        """Consent is to each host by name, so it lapses when another would get something."""
+        return set(self.recipient.split(AND)) <= set(self.consent.lower().split(AND))
 
     def refusal(self) -> ServiceError | None:
         name = self.service.name
@@ -98,7 +102,7 @@ class Access(Endpoint):
             )
         if self.unused:
             return ServiceError(self.unused)
-        why = f"Ollama passes {self.model} on to {self.recipient}. " if self.forwarded_to else ""
+        why = f"Ollama passes {self.model} on to {self.forwarded_to}. " if self.forwarded_to else ""
         if self.guarded and self.never_online:
             return ServiceError(f"{why}The “never go online” lock is on.", LOCAL_ONLY)
         if self.guarded and not self.consented:
@@ -199,9 +203,9 @@ class Service:
         parts = self.url, self.model, self.key, self.consent
         url, model, key, consent = map(value, parts)
         access = Access(self, url, model, key, consent, value(NEVER_ONLINE))
-        return (
-            access if access.guarded else replace(access, forwarded_to=ollama.host_by_name(model))
-        )
+        if self.always_guarded or not url or access.host == ollama.CLOUD_HOST:
+            return access
+        return replace(access, forwarded_to=ollama.host_by_name(model))
 
 
 class PinnableService(Service):

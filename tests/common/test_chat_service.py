@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import threading
 
@@ -149,6 +150,27 @@ def test_a_cloud_model_needs_consent_and_heeds_the_lock(service, model):
     assert service.requests == []
     NEVER_ONLINE.set(False)
     assert ask() == ANSWER
+
+
+def test_a_cloud_model_on_another_computer_needs_consent_to_both(browser):
+    CHAT.url.set("http://box.invalid:11434/v1")
+    CHAT.model.set("big:120b-cloud")
+    both = "box.invalid and ollama.com"
+    for one in "box.invalid", "ollama.com":
+        CHAT.consent.set(one)
+        assert f"on to ollama.com. Sending to {both} needs" in str(CHAT.stored().refusal())
+    page = browser.get(CONSENT).text
+    assert (f"Allow sending to {both}" in page, "runs at ollama.com" in page) == (True, True)
+    version = re.search(r'initial-consent" value="(.*?)"', page)[1]
+    browser.post(CONSENT, {"host": both, "initial-consent": version})
+    for url, model, allowed in (
+        ("http://box.invalid/v1", "big:cloud", True),
+        ("http://box.invalid/v1", "tiny", True),
+        ("http://other.invalid/v1", "big:cloud", False),
+    ):
+        CHAT.url.set(url)
+        CHAT.model.set(model)
+        assert CHAT.stored().consented == allowed
 
 
 def test_the_lock_stops_the_next_try_of_a_copy(service):
