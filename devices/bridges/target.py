@@ -79,8 +79,13 @@ class Target:
         address = self.host, self.port or _local_port()
         name = endpoint(*address)
         try:
-            pin = clean_fingerprint(self.fingerprint or _proven_fingerprint(address, self.token))
-            return identity.secure(socket.create_connection(address, ANSWER_SECONDS), pin), name
+            if pin := self.fingerprint or _proven_fingerprint(address, self.token):
+                return _secure(address, clean_fingerprint(pin)), name
+            # Anybody can deny the token, so we check who did wherever we can.
+            if not self.port and folders.database_file().exists():
+                _secure(address, _local_fingerprint()).close()
+            problem = f"The token is missing, wrong or revoked, or {name} is not your Hexsite."
+            raise HexError("unauthorized", problem)
         except WrongCertificate:
             if not self.fingerprint:
                 raise _impostor(name) from None
@@ -119,8 +124,12 @@ def refusal_in(body: bytes) -> HexError:
         return HexError("unreachable", "Something other than Hexsite answered.")
 
 
-def _proven_fingerprint(address: tuple[str, int], token: str) -> str:
-    """That of the Hexsite which knows this token. Nothing else in the reply is believed."""
+def _secure(address: tuple[str, int], fingerprint: str) -> socket.socket:
+    return identity.secure(socket.create_connection(address, ANSWER_SECONDS), fingerprint)
+
+
+def _proven_fingerprint(address: tuple[str, int], token: str) -> str | None:
+    """That of the Hexsite which knows this token, or None if the listener says that it doesn't."""
     name, token_hash = endpoint(*address), hashlib.sha256(token.encode()).hexdigest()
     headers = {"Host": name, identity.HEADER: identity.token_id(token_hash)}
     connection = socket.create_connection(address, ANSWER_SECONDS)
@@ -128,8 +137,7 @@ def _proven_fingerprint(address: tuple[str, int], token: str) -> str:
         told = json.loads(_exchange(connection, "GET", identity.PATH, headers)[1])
         fingerprint, proof = str(told["fingerprint"]), told["proof"]
         if proof is None:
-            problem = f"The token is missing, wrong or revoked, or {name} is not your Hexsite."
-            raise HexError("unauthorized", problem)
+            return None
         if hmac.compare_digest(proof, identity.proof(token_hash, fingerprint)):
             return fingerprint
     except (HTTPException, ValueError, KeyError, TypeError, RecursionError):
@@ -157,3 +165,12 @@ def _local_port() -> int:
         return int(json.loads(folders.discovery_file().read_bytes())["port"])
     except (OSError, ValueError, KeyError, TypeError):
         return USUAL_PORT
+
+
+def _local_fingerprint() -> str:
+    """As `common.control` reads it, which needs Django. Empty while Hexsite is stopped."""
+    try:
+        told = json.loads((folders.data() / "hexsite-control.json").read_bytes())
+        return str(told["fingerprint"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""

@@ -172,14 +172,15 @@ def test_only_a_program_that_asks_gets_a_proof(server):
     assert server.get(identity.PATH, token=None, headers=from_a_page).status == 403
 
 
-def test_a_bridge_waits_out_a_squatter_after_a_crash(scripted):
+@pytest.mark.parametrize("body", [b"{}", b'{"fingerprint": "00", "proof": null}'])
+def test_a_bridge_waits_out_a_squatter_after_a_crash(scripted, body):
     server = scripted().start()
     token = server.add_device()
     with Running(server, "stdin", HEX_TOKEN=token) as bridge:
         bridge.write(UTTERANCE)
         assert bridge.line() == TEXT
         server.stop(9)
-        with Squatter(replying(b"{}"), server.discovery["port"]) as squatter:
+        with Squatter(replying(body), server.discovery["port"]) as squatter:
             bridge.write(UTTERANCE)
             eventually(lambda: squatter.seen.count(b"GET") > 1)
             server.start()
