@@ -33,6 +33,8 @@ async def pair(request: HttpRequest) -> TemplateResponse:
     earlier = await sync_to_async(resending.earlier_result)(request, form) if form else None
     if earlier and (ended := await _outcome_of(earlier)) is not None:
         return TemplateResponse(request, "devices/pair.html", {"ended": True, "outcome": ended})
+    if earlier and request.method != "POST":
+        return TemplateResponse(request, "devices/pair.html", {"waiting": True, **_open_offer()})
     name, permissions = request.POST.get("name", ""), request.POST.getlist("allow")
     context: dict[str, object] = {
         "form": secrets.token_hex(8),
@@ -82,7 +84,7 @@ async def _outcome_of(offer_id: str) -> str | None:
 def _open_offer() -> dict[str, object]:
     offer = runtime.current().network.pairing.offer
     assert offer, "Nothing was awaited since it was opened."
-    return {"offer_id": offer.id, "seconds": round(offer.ends_at - time.time())}
+    return {"offer_id": offer.id, "name": offer.name, "seconds": round(offer.ends_at - time.time())}
 
 
 def _qr_code(offer: Json) -> str:

@@ -83,6 +83,20 @@ def test_an_old_settings_page_does_not_open_the_network_again(server, open_dashb
     assert server("settings", "get", "devices.allow_typing") == "false"
 
 
+def test_a_reloaded_pairing_page_says_that_a_code_is_waiting(server, open_dashboard):
+    server.set(network__address="127.0.0.1", network__port=0, network__enabled=1)
+    page = open_dashboard(server, "Developer")
+    click(page, "Pair a device", "link")
+    page.get_by_label("Name").fill("Kitchen")
+    click(page, "Show the code")
+    code = page.inner_text("#code")
+    page.reload()
+    expect(page.locator("main")).to_contain_text("A code is waiting")
+    assert code not in page.content()
+    click(page, "Cancel")
+    expect(page.locator("main")).to_contain_text("Pairing is cancelled")
+
+
 def test_the_pairing_page_and_the_log_tell_what_became_of_a_device(server, open_dashboard, edit):
     server.set(network__address="127.0.0.1", network__port=0, network__enabled=1, network__openai=1)
     page = open_dashboard(server, "Developer")
