@@ -1,10 +1,11 @@
 // The Home page's big button.
 
-import { openSocket } from "./server.js";
+import { check, isReachable, openSocket } from "./server.js";
 
 const element = (id) => document.getElementById(id);
 const button = element("speak");
 const IDLE = element("speak-state").textContent;
+const AWAY = "Hexsite can't be reached. Start it and try again.";
 const MICROPHONE_PROBLEMS = {
   NotAllowedError: "The browser may not use the microphone. Allow it in the address bar and try again.",
   NotFoundError: "The browser found no microphone. Plug one in and try again.",
@@ -39,7 +40,15 @@ function decibels(samples) {
 async function openMicrophone(onAudio) {
   const stream = await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1 } });
   const context = new AudioContext();
-  await context.audioWorklet.addModule(new URL("capture.js", import.meta.url));
+  const release = () => {
+    stream.getTracks().forEach((track) => track.stop());
+    if (context.state !== "closed") context.close();
+  };
+  await context.audioWorklet.addModule(new URL("capture.js", import.meta.url)).catch(() => {
+    release();
+    check();
+    throw new Error(AWAY);
+  });
   const capture = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
   capture.port.onmessage = ({ data }) => onAudio(data);
   context.createMediaStreamSource(stream).connect(capture).connect(context.destination);
@@ -47,8 +56,7 @@ async function openMicrophone(onAudio) {
     flush: () => capture.port.postMessage("flush"),
     close() {
       capture.port.onmessage = null;
-      stream.getTracks().forEach((track) => track.stop());
-      if (context.state !== "closed") context.close();
+      release();
       element("level").value = -60;
       button.setAttribute("aria-pressed", "false");
     },
@@ -56,6 +64,7 @@ async function openMicrophone(onAudio) {
 }
 
 async function speak() {
+  if (!(await isReachable())) throw new Error(AWAY);
   let socket;
   const waiting = [];
   const send = (...messages) => {
