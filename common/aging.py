@@ -18,7 +18,7 @@ from django.db import DatabaseError
 from django.db.models import Min
 from django.utils import timezone
 
-from common.files import write_private
+from common.files import drop_unfinished, write_private
 from common.models import StoredSetting
 from common.tasks import background, every
 
@@ -90,6 +90,7 @@ async def watching_the_clock() -> AsyncIterator[None]:
         # A look that can't be stored is made up for by the next.
         with suppress(OSError, DatabaseError):
             seen = _recorded().advance(timezone.now().timestamp(), time.monotonic() - looked_at)
+            drop_unfinished(_path())
             write_private(_path(), json.dumps(astuple(seen)).encode())
             looked_at = time.monotonic()
 

@@ -27,7 +27,10 @@ class Backup:
         return self.process.wait() == -signal.SIGKILL
 
     def check(self, ledger):
-        if len(self._partial_files()) > self.was_killed:
+        if self.was_killed:
+            # The next command clears up.
+            self._server("settings", "get", "language")
+        if self._partial_files():
             yield Fault.LEFTOVER, f"beside the backup: {self._partial_files()}"
         if not self.was_killed and (self.process.returncode or not self._file.exists()):
             yield Fault.ERROR, f"a backup failed: {self._server.log.read_text()[-300:]}"
