@@ -137,7 +137,7 @@ def test_the_dashboard_pairs_and_names_who_streams(server, open_dashboard, tmp_p
     expect(page.locator(".qr svg")).to_be_visible()
     expect(page.get_by_role("timer")).to_contain_text("1:5")
     earlier, page = page, page.context.new_page()
-    page.goto(earlier.url)
+    page.goto(earlier.url.partition("?")[0])
     page.get_by_label("Name").fill("<i>Hall</i>")
     page.get_by_role("button", name="Show the code").click()
     expect(earlier.locator("main")).to_contain_text(REPLACED)
