@@ -112,8 +112,17 @@ def sweep() -> None:
     # From `write_private`, which takes an instant.
     for unfinished in folders.data().glob(".hexsite-*.*"):
         with suppress(OSError):
-            if time.time() - unfinished.stat().st_mtime > ABANDONED_SECONDS:
+            if _is_abandoned(unfinished):
                 unfinished.unlink()
+    # From a kill before the note was written. A new one may be about to be locked.
+    for lock in folders.data().glob(f"{NOTE}*.lock"):
+        with suppress(OSError):
+            if _is_abandoned(lock) and not lock.with_suffix("").exists():
+                _settle(lock.with_suffix(""))
+
+
+def _is_abandoned(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > ABANDONED_SECONDS
 
 
 def _settle(note: Path) -> None:
