@@ -10,14 +10,11 @@ from contextlib import contextmanager, suppress
 from errno import ENOSPC
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from common import folders
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 MB = 1024**2
 # A recording stops here, so that its transcript can still be stored.
@@ -98,7 +95,7 @@ class Writer(io.BufferedWriter):
         super().__init__(io.FileIO(path, "x", opener=partial(os.open, mode=mode)))
         self._folder, self._modest = path.parent, modest
 
-    def write(self, content: "ReadableBuffer") -> int:
+    def write(self, content: Any) -> int:
         if spare.lent and _shares_data_disk(self._folder):
             raise NoRoom("The disk is full")
         require_room(self._folder, memoryview(content).nbytes, modest=self._modest)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -233,4 +232,4 @@ class Recording:
             self._fail(DISK_FULL)
 
     def _disk_is_full(self) -> bool:
-        return shutil.disk_usage(self.folder).free < disk.RECORDING_FLOOR
+        return disk.free_bytes(self.folder) < disk.RECORDING_FLOOR

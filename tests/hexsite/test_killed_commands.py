@@ -138,7 +138,18 @@ def test_a_note_waits_for_its_disk_and_one_cut_short_removes_nothing(tmp_path):
 def test_half_a_key_file_is_removed_unless_it_is_being_written():
     folders.make_private(folders.data())
     old, new = folders.data() / ".hexsite-tls.pem.old", folders.data() / ".hexsite-tls.pem.new"
-    old.touch(), new.touch()
+    old.touch()
+    new.touch()
     os.utime(old, (0, 0))
     scratch.sweep()
+    assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_the_lock_of_a_command_that_was_killed_at_once_is_swept(hex):
+    hex("devices", "list")
+    old, new = (hex.data / f"hexsite-scratch-{digit * 16}.lock" for digit in "01")
+    old.touch()
+    new.touch()
+    os.utime(old, (0, 0))
+    hex.without_shortcuts()("devices", "list")
     assert (old.exists(), new.exists()) == (False, True)
