@@ -15,6 +15,24 @@
   const timeLeft = (press) => (press ? DOUBLE_PRESS_MS - Math.abs(Date.now() - press.at) : 0);
   const forget = () => sessionStorage.removeItem("press");
 
+  // Until the scripts have run, a button would do nothing, and a form would put its text in the address.
+  const loading = new AbortController();
+  let held;
+  const hold = (event, repeat) => {
+    swallow(event);
+    held = repeat;
+  };
+  const early = { capture: true, signal: loading.signal };
+  addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (button) hold(event, () => button.click());
+  }, early);
+  addEventListener("submit", (event) => hold(event, () => event.target.requestSubmit(event.submitter)), early);
+  addEventListener("DOMContentLoaded", () => {
+    loading.abort();
+    held?.();
+  });
+
   // An invisible patch under the pointer takes the second click, whatever has moved there.
   const cover = (press) => {
     if (!press?.pointer || timeLeft(press) <= 0) return;

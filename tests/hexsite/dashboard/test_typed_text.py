@@ -177,3 +177,20 @@ def test_spoken_text_is_kept_as_the_history_setting_says(own):
     eventually(lambda: shown(owner) == 1)
     owner.request("/dashboard/sign-out/", form)
     assert shown(owner.sign_in()) == 0
+
+
+def test_a_form_that_is_sent_before_the_scripts_have_run_waits_for_them(own, open_dashboard):
+    own.set(notes__url="http://127.0.0.1:9/v1", notes__model="tiny")
+    meeting = once(own, imported(own, say()))["meeting"]["id"]
+    page, held = open_dashboard(own), []
+    page.wait_for_load_state()
+    page.route("**/controls.js", lambda route: held.append(route))
+    page.route("**/ask/", lambda route: route.fulfill(body="<p class=answer>Soon.</p>"))
+    address = f"{page.url}meetings/{meeting}/"
+    page.evaluate("url => location.assign(url)", address)
+    page.get_by_label("Ask about this meeting").fill("When?")
+    page.keyboard.press("Enter")
+    eventually(lambda: page.evaluate("true") and held)
+    held.pop().continue_()
+    expect(page.locator(".answer")).to_have_text("Soon.")
+    assert page.url == address
