@@ -122,8 +122,11 @@ def test_a_deletion_that_was_cut_short_is_undone_or_finished(app, committed):
     assert holding(app.folder, AUDIO) == ([] if committed else [folder / "audio.ogg"])
 
 
-def test_a_note_waits_for_its_disk_and_one_cut_short_removes_nothing(tmp_path):
-    folders.make_private(folders.data())
+def test_a_note_waits_for_its_disk_and_one_cut_short_removes_nothing(
+    tmp_path, tmp_path_factory, monkeypatch
+):
+    # The shared folder may hold the note of another test's export to a folder that is missing.
+    monkeypatch.setenv("HEX_APPLICATION_SUPPORT_DIR", str(tmp_path_factory.mktemp("data")))
     partial = tmp_path / "stick" / "b.zip.hexsite-0a.partial"
     (folders.data() / f"{scratch.NOTE}0a").write_bytes(bytes(partial))
     (folders.data() / f"{scratch.NOTE}0b").write_bytes(bytes(tmp_path))
