@@ -2,7 +2,7 @@
 
 import re
 
-from common.outbound import chat
+from common.outbound import chat, completions
 from common.outbound.services import Access, ServiceError
 from streams.engine.text import clean_text
 
@@ -26,7 +26,7 @@ MAX_GROWTH, MAX_ADDED_CHARACTERS = 5, 2000
 async def rewrite(access: Access, instruction: str, text: str, seconds: float) -> str:
     """Raises ServiceError, unless the answer can stand in for the text."""
     reply = await chat.ask_quickly(access, TASK + instruction, text, seconds)
-    answer = chat.unfenced(clean_text(chat.content(reply)))
+    answer = completions.unfenced(clean_text(completions.content(reply)))
     if not any(map(str.isalnum, answer)):
         raise ServiceError("The model's answer is empty.")
     if _refuses(answer, text):

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from common.outbound import chat
+from common.outbound import completions
 from common.outbound.services import ServiceError
 from meetings.errors import MeetingError
 from meetings.models import clean_text
@@ -61,14 +61,14 @@ class Notes:
 def content(reply: Any) -> str:
     """What a chat completion says, without the model's thinking."""
     try:
-        return clean_text(chat.content(reply))
+        return clean_text(completions.content(reply))
     except ServiceError as error:
         raise MeetingError(str(error)) from None
 
 
 def read(answer: str) -> Notes:
     """Small models wrap their JSON in prose, shape it their own way, or write Markdown instead."""
-    answer = chat.unfenced(answer)
+    answer = completions.unfenced(answer)
     notes = _from_json(answer) if MEANT_AS_JSON.search(answer) else _from_prose(answer)
     if notes.markdown == "null" or not any(map(str.isalnum, notes.markdown)):
         raise MeetingError("The model's summary is empty.")

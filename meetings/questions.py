@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from asgiref.sync import sync_to_async
 
-from common.outbound import chat
+from common.outbound import completions
 from common.outbound.chat import TEXT, list_of, object_of
 from meetings import answers, excerpts, prompts, queries, times
 from meetings.errors import MeetingError
@@ -59,7 +59,7 @@ async def ask(meeting: Meeting, question: str) -> Answer:
 
 def checked(reply: str, shown: list[Entry]) -> tuple[str, list[Entry]]:
     """The answer with only those citations that name the start of a line, and these lines."""
-    text, listed = _read(chat.unfenced(reply))
+    text, listed = _read(completions.unfenced(reply))
     starts = {entry.start_ms // 1000 for entry in shown}
     cited: set[int] = set()
 

@@ -7,8 +7,6 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from common.outbound.completions import content as content
-from common.outbound.completions import unfenced as unfenced
 from common.outbound.services import Access, Service, ServiceError
 from common.settings_registry import section
 

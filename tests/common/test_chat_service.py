@@ -9,7 +9,7 @@ import threading
 import pytest
 from django.template.loader import render_to_string
 
-from common.outbound import chat, local_chat
+from common.outbound import chat, completions, local_chat
 from common.outbound.chat import CHAT
 from common.outbound.services import NEVER_ONLINE, ServiceError
 from dictation import style_edits
@@ -57,7 +57,7 @@ def browser(transactional_db, client):
 
 
 def ask():
-    return chat.content(asyncio.run(chat.ask(CHAT.stored(), "Sum up.", "Secret.", PATIENCE)))
+    return completions.content(asyncio.run(chat.ask(CHAT.stored(), "Sum up.", "Secret.", PATIENCE)))
 
 
 def dictate():
@@ -234,7 +234,9 @@ def test_one_late_request_stays_open_so_that_the_model_loads(service):
                 await rewrite(access, "Make it formal.", text, 0.01)
         [late] = chat.late_requests.values()
         loaded.set()
-        return chat.content(await late), await rewrite(access, "Make it formal.", "Hi.", PATIENCE)
+        return completions.content(await late), await rewrite(
+            access, "Make it formal.", "Hi.", PATIENCE
+        )
 
     assert asyncio.run(dictations()) == ("Warm.", "Warm.")
     assert "First." in [each["messages"][1]["content"] for each in sent(service)]
