@@ -40,6 +40,9 @@ class OwnerOnly(LoginRequiredMiddleware):
         if request.headers.get("Accept") == "text/event-stream":
             # This tells an EventSource to stop.
             return HttpResponse(status=204)
+        if "X-Background" in request.headers:
+            # A page's refresh can overtake the end of its event stream. That is no failure.
+            return HttpResponse(status=204, headers={"X-Signed-Out": "true"})
         if stale.is_from_a_script(request):
             return ApiError(401, "unauthorized", "You are signed out.").response()
         typed = request.method == "POST" and request.path != reverse("sign-out")

@@ -6,6 +6,9 @@ import { forgetFailure, showFailure, showState } from "./banner.js";
 const { root } = document.documentElement.dataset;
 const PATIENCE_MS = 10_000;
 const RECHECK_MS = 2000;
+// Marks a request that nobody asked for. If the session has ended, its answer has this second header.
+const BACKGROUND = { "X-Background": "true" };
+const SIGNED_OUT = "X-Signed-Out";
 const REASONS = {
   403: "The page was out of date. Try again.",
   404: "What it was for no longer exists. Reload the page.",
@@ -69,7 +72,7 @@ function reasonIn(answer) {
   }
 }
 
-// The status is 0 if there was no answer. A request in the background is one that nobody asked for.
+// The status is 0 if there was no answer.
 function report(status, answer, background) {
   const explainedByState = status === 0 || status === 401;
   if (explainedByState || status === 403) check();
@@ -86,17 +89,21 @@ function report(status, answer, background) {
 // Like fetch, but it also rejects on an error's status. The failure has been told by then.
 export async function request(address, { background = false, headers, ...options } = {}) {
   const slow = setTimeout(check, PATIENCE_MS);
-  const send = () => fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...headers } });
+  const send = () => fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...(background && BACKGROUND), ...headers } });
   const response = (await isReachable()) ? await send().catch(() => null) : null;
   clearTimeout(slow);
-  report(response?.status ?? 0, response?.ok ? "" : await response?.text(), background);
-  if (!response?.ok) throw new Error("The request failed.");
+  const status = response?.headers.has(SIGNED_OUT) ? 401 : (response?.status ?? 0);
+  report(status, response?.ok ? "" : await response?.text(), background);
+  if (!response?.ok || status === 401) throw new Error("The request failed.");
   return response;
 }
 
-document.addEventListener("htmx:configRequest", ({ detail }) => (detail.path = rooted(detail.path)));
-
 const isBackground = (verb, element) => verb === "get" && /load|-changed/.test(element.getAttribute("hx-trigger"));
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.path = rooted(detail.path);
+  if (isBackground(detail.verb, detail.elt)) Object.assign(detail.headers, BACKGROUND);
+});
 
 document.addEventListener("htmx:confirm", async (event) => {
   if (state !== "offline") return;
@@ -112,7 +119,8 @@ document.addEventListener("htmx:confirm", async (event) => {
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
   const background = isBackground(requestConfig.verb, elt);
   const slow = setTimeout(check, PATIENCE_MS);
-  for (const ending of ["load", "error"]) xhr.addEventListener(ending, () => report(xhr.status, xhr.response, background));
+  const ended = () => report(xhr.getResponseHeader(SIGNED_OUT) ? 401 : xhr.status, xhr.response, background);
+  for (const ending of ["load", "error"]) xhr.addEventListener(ending, ended);
   xhr.addEventListener("loadend", () => clearTimeout(slow));
 });
 

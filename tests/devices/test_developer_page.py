@@ -83,6 +83,15 @@ def test_signing_out_in_one_tab_signs_the_other_out(server, page, open_dashboard
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
+def test_a_tab_that_hears_news_before_it_hears_of_the_sign_out(server, page):
+    server.add_device(name="Old news")
+    expect(page.locator("#devices")).to_contain_text("Old news")
+    # The open stream has the cookie still, so only a panel's refresh can tell.
+    page.context.clear_cookies()
+    server.add_device(name="Late news")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
 def test_the_example_program_reads_a_stereo_file_at_48_khz(parakeet, open_dashboard, tmp_path):
     program = open_dashboard(parakeet, "Developer").inner_text("#snippet")
     (tmp_path / "speech.wav").write_bytes(encode(say(), rate=48000, layout="stereo"))
