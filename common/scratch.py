@@ -58,6 +58,8 @@ def beside(target: Path) -> Iterator[Path]:
     with interruptible(), ExitStack() as afterwards:
         # A backup is needed most when the data folder takes nothing more, not even a note.
         with suppress(OSError):
+            # A missing folder gets none, which would wait for it as for an unplugged disk.
+            path.parent.stat()
             afterwards.callback(_settle, note)
             afterwards.enter_context(_lock(note))
             disk.spare.lend(disk.A_LITTLE)

@@ -122,11 +122,18 @@ def test_a_deletion_that_was_cut_short_is_undone_or_finished(app, committed):
     assert holding(app.folder, AUDIO) == ([] if committed else [folder / "audio.ogg"])
 
 
-def test_a_note_waits_for_its_disk_and_one_cut_short_removes_nothing(
-    tmp_path, tmp_path_factory, monkeypatch
-):
-    # The shared folder may hold the note of another test's export to a folder that is missing.
+@pytest.fixture
+def own_data(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HEX_APPLICATION_SUPPORT_DIR", str(tmp_path_factory.mktemp("data")))
+
+
+def test_an_export_to_a_missing_folder_leaves_no_note(tmp_path, own_data):
+    with pytest.raises(FileNotFoundError):
+        scratch.export(tmp_path / "missing" / "Salaries.txt", b"text")
+    assert not [*folders.data().glob(f"{scratch.NOTE}*")]
+
+
+def test_a_note_waits_for_its_disk_and_one_cut_short_removes_nothing(tmp_path, own_data):
     partial = tmp_path / "stick" / "b.zip.hexsite-0a.partial"
     (folders.data() / f"{scratch.NOTE}0a").write_bytes(bytes(partial))
     (folders.data() / f"{scratch.NOTE}0b").write_bytes(bytes(tmp_path))
