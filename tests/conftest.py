@@ -22,8 +22,9 @@ from tests.support.shortcuts import Shortcuts
 
 pytest_plugins = ["tests.support.browser", "tests.support.sharing"]
 
-# A shell starts background jobs with Ctrl-C ignored, and children would inherit that.
+# A background job ignores Ctrl-C, and one under nohup a hang-up. Children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
