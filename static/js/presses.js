@@ -15,7 +15,8 @@
   const timeLeft = (press) => (press ? DOUBLE_PRESS_MS - Math.abs(Date.now() - press.at) : 0);
   const forget = () => sessionStorage.removeItem("press");
 
-  // Until the scripts have run, a button would do nothing, and a form would put its text in the address.
+  // Until the scripts have run, a button would do nothing, a switch would move and save nothing,
+  // and a form would put its text in the address.
   const loading = new AbortController();
   let held;
   const hold = (event, repeat) => {
@@ -24,8 +25,8 @@
   };
   const early = { capture: true, signal: loading.signal };
   addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (button) hold(event, () => button.click());
+    const control = event.target.closest("button, [type=checkbox][hx-post]");
+    if (control) hold(event, () => control.click());
   }, early);
   addEventListener("submit", (event) => hold(event, () => event.target.requestSubmit(event.submitter)), early);
   addEventListener("DOMContentLoaded", () => {

@@ -47,6 +47,17 @@ def test_the_typing_switch_shows_the_setting(server, page):
     expect(switch).not_to_be_checked()
 
 
+def test_a_switch_that_is_pressed_before_the_scripts_have_run_is_saved(server, open_dashboard):
+    page, held = open_dashboard(server), []
+    page.route("**/developer.js", lambda route: held.append(route))
+    page.evaluate("url => location.assign(url)", f"{page.url}developer/")
+    page.get_by_text("Allow devices to type").click()
+    eventually(lambda: page.evaluate("true") and held)
+    held.pop().continue_()
+    expect(page.get_by_label("Allow devices to type")).to_be_checked()
+    eventually(lambda: server.get("/v1/capabilities").json["desktop_insert"])
+
+
 def test_a_self_test_that_cannot_run_leaves_no_old_rows(page):
     click(page, "Run the test")
     expect(page.locator(".steps li").first).to_be_visible()
