@@ -54,9 +54,14 @@ def is_recording() -> bool:
 
 
 def free_bytes(folder: Path) -> float:
-    """Endless where the file system reports no size, as ramfs and some FUSE mounts do."""
+    _, free = _space(folder)
+    return free
+
+
+def _space(folder: Path) -> tuple[int, float]:
+    """Total and free bytes. Where no size is reported, as on ramfs, the free ones are endless."""
     total, _, free = shutil.disk_usage(folder)
-    return free if total or free else math.inf
+    return total, free if total or free else math.inf
 
 
 def require_room(folder: Path, size: int = 0, *, modest: bool = False) -> None:
@@ -64,11 +69,11 @@ def require_room(folder: Path, size: int = 0, *, modest: bool = False) -> None:
 
     Work is `modest` if it writes little, or frees more than it takes. It may go further.
     """
-    total = shutil.disk_usage(folder).total
+    total, free = _space(folder)
     # A small disk must still be of use.
     ahead = min(RECORDING_FLOOR, total // 8) if modest else min(RECORDING_RESERVE, total // 4)
     live, idle = RECORDING_FLOOR + ahead, 0 if modest else min(IDLE_RESERVE, total // 2)
-    left = free_bytes(folder) - size
+    left = free - size
     if left < max(live, idle) and _shares_data_disk(folder):
         if left < live and is_recording():
             raise NoRoom("The disk's last free space is kept for the meeting being recorded")
