@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from common import folders, identity
 from common.addresses import LOOPBACK, USUAL_PORT, endpoint
@@ -26,6 +26,7 @@ REMEDY = (
     " If it was replaced, get the new fingerprint from `hex network status` on that computer, and "
     "run `hex bridge trust FINGERPRINT` on this one."
 )
+T = TypeVar("T", int, str)
 
 
 def pairing_file() -> Path:
@@ -161,16 +162,17 @@ def _exchange(
 
 
 def _local_port() -> int:
-    try:
-        return int(json.loads(folders.discovery_file().read_bytes())["port"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return USUAL_PORT
+    return _noted(folders.discovery_file(), "port", USUAL_PORT)
 
 
 def _local_fingerprint() -> str:
     """As `common.control` reads it, which needs Django. Empty while Hexsite is stopped."""
+    return _noted(folders.data() / "hexsite-control.json", "fingerprint", "")
+
+
+def _noted(file: Path, key: str, default: T) -> T:
+    """What a running Hexsite has written there, as the default's type."""
     try:
-        told = json.loads((folders.data() / "hexsite-control.json").read_bytes())
-        return str(told["fingerprint"])
+        return type(default)(json.loads(file.read_bytes())[key])
     except (OSError, ValueError, KeyError, TypeError):
-        return ""
+        return default
