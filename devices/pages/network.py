@@ -34,7 +34,7 @@ async def pair(request: HttpRequest) -> TemplateResponse:
     if earlier and (ended := await _outcome_of(earlier)) is not None:
         return TemplateResponse(request, "devices/pair.html", {"ended": True, "outcome": ended})
     if earlier and request.method != "POST":
-        return TemplateResponse(request, "devices/pair.html", {"waiting": True, **_open_offer()})
+        return TemplateResponse(request, "devices/pair.html", _open_offer())
     name, permissions = request.POST.get("name", ""), request.POST.getlist("allow")
     context: dict[str, object] = {
         "form": secrets.token_hex(8),
