@@ -5,6 +5,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import before_scripts
 from tests.support.hex import Hex, eventually
 from tests.support.sockets import Socket
 from tests.support.speech import SENTENCE, encode, say, words
@@ -48,12 +49,9 @@ def test_the_typing_switch_shows_the_setting(server, page):
 
 
 def test_a_switch_that_is_pressed_before_the_scripts_have_run_is_saved(server, open_dashboard):
-    page, held = open_dashboard(server), []
-    page.route("**/developer.js", lambda route: held.append(route))
-    page.evaluate("url => location.assign(url)", f"{page.url}developer/")
-    page.get_by_text("Allow devices to type").click()
-    eventually(lambda: page.evaluate("true") and held)
-    held.pop().continue_()
+    page = open_dashboard(server)
+    with before_scripts(page, f"{page.url}developer/"):
+        page.get_by_text("Allow devices to type").click()
     expect(page.get_by_label("Allow devices to type")).to_be_checked()
     eventually(lambda: server.get("/v1/capabilities").json["desktop_insert"])
 

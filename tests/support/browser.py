@@ -1,16 +1,30 @@
 """Chromium on the dashboard. Anything in its console fails the test."""
 
 import asyncio
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.hex import PATIENCE
+from tests.support.hex import PATIENCE, eventually
 from tests.support.programs import need
 from tests.support.speech import encode, join, say, silence
 
 expect.set_options(timeout=PATIENCE * 1000)
 FAILED_REQUEST = "Failed to load resource", "htmx:", "Response Status Error Code"
+
+
+@contextmanager
+def before_scripts(page, address):
+    """Goes to that address, and lets its scripts finish only after the block."""
+    held = []
+    page.wait_for_load_state()
+    page.route("**/controls.js", lambda route: held.append(route))
+    page.evaluate("url => location.assign(url)", address)
+    yield
+    # Playwright calls a route's handler only during a call of ours.
+    eventually(lambda: page.evaluate("true") and held)
+    held.pop().continue_()
 
 
 @pytest.fixture(scope="session")

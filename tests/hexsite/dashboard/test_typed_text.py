@@ -4,6 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
+from tests.support.browser import before_scripts
 from tests.support.hex import eventually
 from tests.support.meetings import imported, once
 from tests.support.scripted import TEXT
@@ -182,15 +183,11 @@ def test_spoken_text_is_kept_as_the_history_setting_says(own):
 def test_a_form_that_is_sent_before_the_scripts_have_run_waits_for_them(own, open_dashboard):
     own.set(notes__url="http://127.0.0.1:9/v1", notes__model="tiny")
     meeting = once(own, imported(own, say()))["meeting"]["id"]
-    page, held = open_dashboard(own), []
-    page.wait_for_load_state()
-    page.route("**/controls.js", lambda route: held.append(route))
+    page = open_dashboard(own)
     page.route("**/ask/", lambda route: route.fulfill(body="<p class=answer>Soon.</p>"))
     address = f"{page.url}meetings/{meeting}/"
-    page.evaluate("url => location.assign(url)", address)
-    page.get_by_label("Ask about this meeting").fill("When?")
-    page.keyboard.press("Enter")
-    eventually(lambda: page.evaluate("true") and held)
-    held.pop().continue_()
+    with before_scripts(page, address):
+        page.get_by_label("Ask about this meeting").fill("When?")
+        page.keyboard.press("Enter")
     expect(page.locator(".answer")).to_have_text("Soon.")
     assert page.url == address
