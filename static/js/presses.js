@@ -48,8 +48,9 @@
     const control = event.target.closest(CONTROLS);
     if (!control || !event.isTrusted || "repeatable" in control.dataset) return;
     const pointer = event.detail > 0;
+    const last = lastPress();
     // The system counts clicks by its own double-click time, which may be longer than ours.
-    const repeated = pointer ? event.detail > 1 : timeLeft(lastPress()) > 0;
+    const repeated = pointer ? event.detail > 1 : timeLeft(last) > 0 && !last.pointer;
     const busy = [control, control.form].some((each) => each?.matches(".htmx-request"));
     const press = { at: Date.now(), pointer, x: event.clientX, y: event.clientY };
     sessionStorage.setItem("press", JSON.stringify(press));

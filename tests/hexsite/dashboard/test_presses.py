@@ -121,6 +121,14 @@ def test_a_key_pressed_twice_counts_once(app, open_dashboard):
     expect(button(page, "Reveal")).to_be_visible()
 
 
+def test_a_key_right_after_a_click_is_a_press_of_its_own(app, open_dashboard):
+    page = open_dashboard(app)
+    stop_the_clock(page)
+    page.get_by_role("navigation").get_by_role("link", name="Developer").click()
+    button(page, "Reveal").press("Enter")
+    expect(page.locator("#owner-token")).to_have_text(app.token)
+
+
 def test_stop_pressed_twice_keeps_the_text(app, open_dashboard):
     page = open_dashboard(app)
     button(page, "Speak").click()
