@@ -52,8 +52,9 @@ def time_queries_here(count):
     from django.db import transaction
 
     from hexsite.database import open_data_folder
-    from meetings import index, queries
+    from meetings import queries
     from meetings.models import Entry, Meeting, Status
+    from meetings.search import index
 
     open_data_folder()
     chance, words = random.Random(1), [f"word{number}" for number in range(5000)]

@@ -55,8 +55,8 @@ def open_data_folder(folder):
 
 
 def store(lines):
-    from meetings import index
     from meetings.models import Entry, Meeting, Status
+    from meetings.search import index
 
     meeting = Meeting.begin("Untitled", Status.COMPLETE)
     entries = [
@@ -88,7 +88,7 @@ def ask(recorded):
 
 def shown(recorded):
     """For how many questions the excerpt of `hex meetings ask` holds a turn that answers."""
-    from meetings import excerpts, prompts
+    from meetings.chat import excerpts, prompts
     from meetings.models import Entry, Speaker
 
     hits = 0

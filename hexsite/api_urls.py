@@ -7,8 +7,8 @@ from hexsite.dashboard import signin
 urlpatterns = [
     path("", include("streams.api.urls")),
     path("", include("dictation.api.urls")),
-    path("", include("meetings.api")),
-    path("", include("meetings.reading_api")),
+    path("", include("meetings.api.urls")),
+    path("", include("meetings.api.reading")),
     path("v1/", include("devices.v1.urls")),
     path("control/", include("streams.api.control")),
     path("control/", include("dictation.control")),

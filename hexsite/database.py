@@ -15,7 +15,8 @@ from common.errors import OwnerError
 from common.folders import database_file
 from hexsite.backup import staging
 from hexsite.trouble import DAMAGED
-from meetings import layout, leftovers
+from meetings import layout
+from meetings.recovery import leftovers
 
 
 def backup_file() -> Path:

@@ -94,8 +94,8 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0
 
-EVENTSTREAM_STORAGE_CLASS = "meetings.feed.Storage"
-EVENTSTREAM_CHANNELMANAGER_CLASS = "meetings.feed.Channels"
+EVENTSTREAM_STORAGE_CLASS = "meetings.api.feed.Storage"
+EVENTSTREAM_CHANNELMANAGER_CLASS = "meetings.api.feed.Channels"
 
 LOGIN_URL = "sign-in"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]

@@ -9,7 +9,8 @@ from functools import partial
 from django.db import DatabaseError
 
 from common.tasks import spawn
-from meetings import notes, workers
+from meetings import workers
+from meetings.chat import notes
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting
 

@@ -4,12 +4,13 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from meetings import echo, index, times
+from meetings import times
 from meetings.errors import MeetingError
 from meetings.models import OPEN, Entry, Meeting, Status, clean_text
-from meetings.search import candidates
+from meetings.search import candidates, index
 from meetings.search.query import Query, parse
 from meetings.search.ranking import Matches
+from meetings.work import echo
 
 Found = dict[str, Any]
 Moment = str | int | None

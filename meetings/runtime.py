@@ -12,15 +12,16 @@ from django.db import DatabaseError
 
 import streams.runtime
 from common.tasks import background, every, spawn
-from meetings import feed, storage, uploads
-from meetings.audience import Audience
+from meetings import storage
+from meetings.api import feed
+from meetings.api.audience import Audience
 from meetings.errors import MeetingError
 from meetings.models import INTERRUPTED, OPEN, Meeting
 from meetings.notes_queue import NotesQueue
 from meetings.settings import ENABLED, FINISHED_EVENT, RETENTION
 from meetings.speakers_queue import SpeakersQueue
 from meetings.uploads_queue import UploadsQueue
-from meetings.work import finishing
+from meetings.work import finishing, uploads
 from meetings.work.live import LiveMeeting
 
 TIDY_SECONDS = 600

@@ -13,9 +13,10 @@ from django.db import DatabaseError, transaction
 from django.db.models import Q, QuerySet
 
 from common.tasks import spawn
-from meetings import attribution, retranscription, storage
+from meetings import storage
+from meetings.corrections import retranscription
 from meetings.models import Meeting, Retranscription, Status
-from meetings.work import diarizing, learning, retranscribing
+from meetings.work import attribution, diarizing, learning, retranscribing
 from meetings.work.failures import explain
 from meetings.work.watching import Withdrawn
 from streams.engine.engine import Engine

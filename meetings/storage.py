@@ -9,12 +9,16 @@ from django.db import DatabaseError, transaction
 
 from common import disk
 from common.files import drop_unfinished, sync_folder, write_private
-from meetings import attribution, formats, index, layout, leftovers, manifest, note_basis, queries
+from meetings import layout, queries, tracks
+from meetings.chat import note_basis
+from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Status, clean_title, root
+from meetings.recovery import leftovers, manifest
 from meetings.retention import expired
+from meetings.search import index
 from meetings.settings import RETENTION, new_meetings_get_notes
-from meetings.work import tracks
+from meetings.work import attribution
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from asgiref.sync import sync_to_async
 from django.db import DatabaseError, connection
 
 from common.tasks import spawn
-from meetings import uploads
 from meetings.models import Upload
+from meetings.work import uploads
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,9 @@ from common import disk, erasing, scratch
 from common.folders import database_file
 from hexsite.backup import contents
 from hexsite.trouble import DAMAGED
-from meetings import layout, leftovers, storage
+from meetings import layout, storage
 from meetings.models import Meeting, root
+from meetings.recovery import leftovers
 
 LINKS = ".hexsite-backup"
 # In SQLite's file header. Its documentation gives this way to leave WAL mode without opening it.

@@ -36,7 +36,7 @@ for command in meetings.commands.values():
 @click.command()
 def mcp() -> None:
     """Serve meetings to an agent, read-only, over MCP on standard input and output."""
-    from meetings.mcp_server import server
+    from meetings.api.mcp_server import server
 
     server.run()
 

@@ -35,7 +35,7 @@ def resume() -> None:
 )
 def bookmark(name: str, label: str, offset: str | None) -> None:
     """Mark a moment of a meeting."""
-    from meetings import own_notes
+    from meetings.corrections import own_notes
 
     at_ms = None if offset is None else times.offset_ms(offset)
     click.echo(own_notes.add_bookmark(queries.find(name), label, at_ms))
@@ -54,7 +54,7 @@ def list_bookmarks(name: str) -> None:
 @click.argument("offset", metavar="TIME")
 def remove_bookmark(name: str, offset: str) -> None:
     """Remove the bookmark at TIME. If that second has several, the last is removed."""
-    from meetings import own_notes
+    from meetings.corrections import own_notes
 
     meeting, second_ms = queries.find(name), times.offset_ms(offset) // 1000 * 1000
     if not (found := meeting.bookmarks.filter(at_ms__range=(second_ms, second_ms + 999)).last()):
@@ -74,7 +74,7 @@ def write_own_notes(
     name: str, line: str | None, file: IO[bytes] | None, allowed: bool | None
 ) -> None:
     """Print or change your own notes on a meeting."""
-    from meetings import own_notes
+    from meetings.corrections import own_notes
 
     meeting = queries.find(name)
     if file:

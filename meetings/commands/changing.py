@@ -44,7 +44,7 @@ def stop() -> None:
 @count_option
 def import_file(file: str, title: str, track: int | None = None, count: int | None = None) -> None:
     """Make a meeting from an audio or video file, or - for standard input. Prints its id."""
-    from meetings import importing
+    from meetings.work import importing
 
     title = title or ("" if file == "-" else Path(file).stem)
     with as_file(file) as path, path.open("rb") as source:
@@ -103,7 +103,7 @@ def _have_finished(meeting: Meeting) -> None:
         raise MeetingError(f"{meeting.warnings[-1]} Try `hex meetings retry {meeting.id}`.")
     show_warnings(meeting, but=known)
     if meeting.notes_wanted and meeting.entries.exists():
-        from meetings import notes
+        from meetings.chat import notes
 
         try:
             asyncio.run(notes.write(meeting))

@@ -31,7 +31,7 @@ drop_edits_option = click.option(
 @from_option
 def edit(name: str, offset: str, text: str, earlier: str | None) -> None:
     """Change the text of the line at TIME. The original is kept."""
-    from meetings import editing
+    from meetings.corrections import editing
 
     entry = line_at(queries.find(name), offset, earlier)
     editing.edit(entry, text, entry.text)
@@ -45,7 +45,7 @@ def edit(name: str, offset: str, text: str, earlier: str | None) -> None:
 @click.option("--add-to-vocabulary", is_flag=True, help="Listen for the replacement in future.")
 def replace(name: str, word: str, replacement: str, add_to_vocabulary: bool) -> None:
     """Replace a whole word or phrase everywhere in a transcript, in any letter case."""
-    from meetings import editing
+    from meetings.corrections import editing
 
     meeting = queries.find(name)
     if not editing.occurrences(meeting, word):
@@ -68,7 +68,7 @@ def rename(name: str, title: str) -> None:
 @id_argument
 def list_edits(name: str) -> None:
     """Show the edited lines, each with its original."""
-    from meetings import editing
+    from meetings.corrections import editing
 
     for entry in editing.edited(queries.find(name)).select_related("said_by"):
         click.echo(f"{quote(entry)}\n  was: {printable(entry.original_text or '')}")
@@ -81,7 +81,7 @@ def list_edits(name: str) -> None:
 @from_option
 def restore(name: str, offset: str | None, every_line: bool, earlier: str | None) -> None:
     """Bring back what the model wrote in the line at TIME."""
-    from meetings import editing
+    from meetings.corrections import editing
 
     if every_line == bool(offset):
         raise click.UsageError("Give the time of a line, or --all.")
@@ -103,8 +103,8 @@ def transcribe_again(
     name: str, model_name: str | None, language: str | None, drop_edits: bool
 ) -> None:
     """Transcribe a complete meeting again from its audio, with today's vocabulary."""
-    from meetings import retranscription
     from meetings.commands.waiting import on_interrupt, wait_for
+    from meetings.corrections import retranscription
 
     retranscription.check(meeting := queries.find(name))
     held, held_language = choice_in_force()
@@ -135,7 +135,7 @@ def transcribe_again(
 @drop_edits_option
 def use_new_transcript(name: str, drop_edits: bool) -> None:
     """Accept the result of `transcribe-again`, if you edited lines while it ran."""
-    from meetings import retranscription
+    from meetings.corrections import retranscription
 
     meeting = queries.find(name)
     droppable_edits = _agree_to_drop_edits(meeting, drop_edits, "Add --drop-edits to go on.")
@@ -146,7 +146,7 @@ def use_new_transcript(name: str, drop_edits: bool) -> None:
 @id_argument
 def cancel_transcribing(name: str) -> None:
     """Stop transcribing a meeting again. Its transcript and edits stay."""
-    from meetings import retranscription
+    from meetings.corrections import retranscription
 
     if not retranscription.cancel(queries.find(name)):
         click.echo("This meeting is not being transcribed again.", err=True)
@@ -154,7 +154,7 @@ def cancel_transcribing(name: str) -> None:
 
 def _agree_to_drop_edits(meeting: Meeting, agreed: bool, advice: str) -> str:
     """Returns the edits' digest. Where nobody can be asked, it refuses with the advice."""
-    from meetings import editing
+    from meetings.corrections import editing
 
     digest, count = editing.digest(meeting), editing.edited(meeting).count()
     if digest and not agreed:

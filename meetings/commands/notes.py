@@ -15,7 +15,8 @@ from meetings.models import NOTES_OUTDATED, Meeting
 @use_own_notes_option
 def write_notes(name: str, allowed: bool | None) -> None:
     """Write a meeting's notes again, and print them."""
-    from meetings import notes, own_notes
+    from meetings.chat import notes
+    from meetings.corrections import own_notes
 
     meeting = queries.find(name)
     if allowed is not None:
@@ -28,7 +29,7 @@ def write_notes(name: str, allowed: bool | None) -> None:
 @id_argument
 def restore_notes(name: str) -> None:
     """Bring back a meeting's previous notes, and print them. Run it again for older ones."""
-    from meetings import note_versions
+    from meetings.chat import note_versions
 
     note_versions.restore(meeting := queries.find(name))
     _print(meeting)
@@ -38,7 +39,7 @@ def restore_notes(name: str) -> None:
 @id_argument
 def remove_notes(name: str) -> None:
     """Remove the chat model's notes, and its previous ones, for good. Your own notes stay."""
-    from meetings import note_versions
+    from meetings.chat import note_versions
 
     note_versions.remove(queries.find(name))
 
@@ -57,7 +58,7 @@ def cancel_notes(name: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the answer and its lines as JSON.")
 def ask(name: str, words: tuple[str, ...], as_json: bool) -> None:
     """Ask the chat model about one meeting. Prints the answer, and the lines that it cites."""
-    from meetings import prompts, questions
+    from meetings.chat import prompts, questions
 
     answer = asyncio.run(questions.ask(queries.find(name), " ".join(words)))
     if as_json:

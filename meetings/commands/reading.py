@@ -8,10 +8,11 @@ import click
 
 from common import scratch
 from common.commands.output import table
-from meetings import exports, formats, queries, times
+from meetings import queries, times
 from meetings.commands.options import id_argument, json_option
+from meetings.documents import exports, formats
 from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Status, clean_text
-from meetings.search import highlight
+from meetings.search.highlighting import highlight
 
 since_option = click.option("--since", metavar="WHEN", help="Only meetings from then on.")
 until_option = click.option(

@@ -11,7 +11,7 @@ from meetings.models import OPEN
 @click.command()
 def rebuild() -> None:
     """List meetings again from their files, after the database was lost. Prints their ids."""
-    from meetings import rebuilding
+    from meetings.recovery import rebuilding
 
     outcome = rebuilding.rebuild()
     for meeting in outcome.meetings:

@@ -6,9 +6,10 @@ from dataclasses import asdict
 import click
 
 from common.commands.output import table
-from meetings import queries, talking, times
+from meetings import queries, times
 from meetings.commands.lines import line_at, quote
 from meetings.commands.options import count_option, from_option, id_argument, json_option
+from meetings.documents import talking
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
 
@@ -41,8 +42,8 @@ def list_speakers(name: str, as_json: bool) -> None:
 )
 def find_speakers(name: str, count: int | None, shared_microphone: bool | None) -> None:
     """Tell a meeting's speakers apart again, from its stored audio."""
-    from meetings import speakers
     from meetings.commands.waiting import on_interrupt
+    from meetings.corrections import speakers
 
     meeting = queries.find(name)
     speakers.request(meeting, count, shared_microphone)
@@ -58,7 +59,7 @@ def find_speakers(name: str, count: int | None, shared_microphone: bool | None) 
 @id_argument
 def cancel_speakers(name: str) -> None:
     """Stop `find-speakers`. The meeting keeps the speakers that it had."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     if not speakers.cancel(queries.find(name)):
         click.echo("This meeting's speakers are not being found again.", err=True)
@@ -79,7 +80,7 @@ def rename_speaker(
     name: str, label: str, new_name: str, remember: bool, same_person: bool | None
 ) -> None:
     """Name a speaker."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     meeting = queries.find(name)
     speaker = speakers.find(meeting, label)
@@ -97,7 +98,7 @@ def rename_speaker(
 @speaker_argument
 def confirm_speaker(name: str, label: str) -> None:
     """Accept a name that was recognized by voice."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     speakers.confirm(speakers.find(queries.find(name), label))
 
@@ -107,7 +108,7 @@ def confirm_speaker(name: str, label: str) -> None:
 @speaker_argument
 def reject_speaker(name: str, label: str) -> None:
     """Take away a name that was recognized by voice."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     speaker = speakers.find(queries.find(name), label)
     if not speaker.recognized:
@@ -121,7 +122,7 @@ def reject_speaker(name: str, label: str) -> None:
 @click.argument("into")
 def merge_speakers(name: str, label: str, into: str) -> None:
     """Give all of SPEAKER's lines to the speaker INTO."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     meeting = queries.find(name)
     speakers.merge(speakers.find(meeting, label), speakers.find(meeting, into))
@@ -134,7 +135,7 @@ def merge_speakers(name: str, label: str, into: str) -> None:
 @from_option
 def reassign(name: str, offset: str, label: str, earlier: str | None) -> None:
     """Give the line at TIME to another speaker. With `new` as SPEAKER, one is added."""
-    from meetings import speakers
+    from meetings.corrections import speakers
 
     meeting = queries.find(name)
     entry = line_at(meeting, offset, earlier)

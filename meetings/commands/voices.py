@@ -15,7 +15,7 @@ from meetings.models import Voice
 @json_option
 def list_voices(as_json: bool) -> None:
     """Show the voices that are recognized in new meetings."""
-    from meetings import voices
+    from meetings.corrections import voices
 
     found = [
         {
@@ -38,7 +38,7 @@ def list_voices(as_json: bool) -> None:
 @click.argument("new_name", metavar="NEW")
 def rename_voice(name: str, new_name: str) -> None:
     """Correct a remembered voice's name, also in every meeting that has this voice."""
-    from meetings import voices
+    from meetings.corrections import voices
 
     voice, *namesakes = voices.named(name)
     if namesakes:
@@ -53,7 +53,7 @@ def rename_voice(name: str, new_name: str) -> None:
 @click.argument("name")
 def forget_voice(name: str) -> None:
     """Delete the voiceprint of everyone remembered by this name, for good."""
-    from meetings import voices
+    from meetings.corrections import voices
 
     for voice in voices.named(name):
         voices.forget(voice)

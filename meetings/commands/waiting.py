@@ -11,7 +11,8 @@ from django.conf import settings
 from common import control
 from common.commands.output import Report, progress_bar
 from common.tasks import background
-from meetings import retranscription, speakers_queue
+from meetings import speakers_queue
+from meetings.corrections import retranscription
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Retranscription
 from meetings.work.finishing import finish

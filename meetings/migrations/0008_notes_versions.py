@@ -11,7 +11,7 @@ from meetings.search.words import fold
 
 def adopt_notes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Gives stored notes the names that their speakers have by now."""
-    from meetings import note_basis  # Late, since every command loads the migrations.
+    from meetings.chat import note_basis  # Late, since every command loads the migrations.
 
     meetings = apps.get_model("meetings", "Meeting").objects
     again = apps.get_model("meetings", "Retranscription").objects.filter(state="done")

@@ -5,7 +5,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 def unite_twins(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Version 0.2 stored a second voice when a name was corrected, so the later name is right."""
-    from meetings import twins  # Late, since every command loads the migrations.
+    from meetings.corrections import twins  # Late, since every command loads the migrations.
 
     voices = apps.get_model("meetings", "Voice").objects
     for later in list(voices.order_by("id")):

@@ -8,7 +8,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from meetings import editing, retranscription, runtime, speakers
+from meetings import runtime
+from meetings.corrections import editing, retranscription, speakers
 from meetings.errors import MeetingError
 from meetings.models import Meeting
 from meetings.pages.dialogs import Dialog

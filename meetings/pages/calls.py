@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from common.http.replies import json_reply
-from meetings import own_notes, runtime, times
+from meetings import runtime, times
+from meetings.corrections import own_notes
 from meetings.errors import Conflict, MeetingError
 from meetings.models import LONGEST_TITLE, Meeting
 from meetings.pages.dialogs import Dialog

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from common.errors import OwnerError
 from common.outbound import local_chat
 from common.outbound.services import Access
-from meetings import prompts
+from meetings.chat import prompts
 from meetings.models import Meeting
 from meetings.settings import AUTOMATIC_NOTES, NOTES
 

@@ -5,7 +5,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from meetings import editing, storage
+from meetings import storage
+from meetings.corrections import editing
 from meetings.errors import LINE_CHANGED, LINE_GONE, Conflict, MeetingError
 from meetings.models import LONGEST_TITLE, Entry, clean_title
 from meetings.pages.dialogs import Dialog

@@ -15,13 +15,13 @@ from django.views.decorators.http import require_POST
 
 from common.http.errors import ApiError
 from common.http.replies import json_reply
-from meetings import queries, retention, runtime, storage, uploads
+from meetings import queries, retention, runtime, storage
 from meetings.documents.contents import Contents, Selection
 from meetings.errors import MeetingError
 from meetings.models import OPEN, Meeting, Status, Upload
 from meetings.pages.forms import SpeakerOptions
 from meetings.settings import AUTOMATIC_NOTES, RETENTION
-from meetings.work import watching
+from meetings.work import uploads, watching
 from streams.engine.slot import State
 from streams.transcript import track_number
 

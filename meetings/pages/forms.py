@@ -3,8 +3,8 @@ from typing import Any
 
 from django import forms
 
+from meetings.corrections.speakers import BAD_COUNT
 from meetings.errors import MeetingError
-from meetings.speakers import BAD_COUNT
 from streams.engine.speakers.turns import MAX_SPEAKERS
 
 

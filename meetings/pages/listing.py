@@ -12,11 +12,13 @@ from django.views.decorators.http import require_POST
 
 from common.http.errors import ApiError
 from common.http.replies import json_reply
-from meetings import importing, queries, runtime, speakers
+from meetings import queries, runtime
+from meetings.corrections import speakers
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Speaker
 from meetings.pages import files, search
 from meetings.pages.forms import SpeakerOptions
+from meetings.work import importing
 from streams.transcript import track_number
 
 PAGE_LENGTH = 30

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from common.errors import OwnerError
-from meetings import note_versions, queries, questions, rendering, runtime
+from meetings import queries, runtime
+from meetings.chat import note_versions, questions, rendering
 from meetings.errors import MeetingError
 from meetings.models import Meeting
 from meetings.pages.meeting import button

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, St
 from django.shortcuts import get_object_or_404
 
 from meetings.models import Meeting
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 
 PIECE_BYTES = 256 * 1024
 

@@ -3,8 +3,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from meetings import exports, queries
-from meetings.documents import plain
+from meetings import queries
+from meetings.documents import exports, plain
 from meetings.documents.contents import Contents, Selection, why_partial
 from meetings.models import Meeting
 

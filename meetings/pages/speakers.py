@@ -4,12 +4,14 @@ from typing import Any
 
 from django.http import QueryDict
 
-from meetings import runtime, speakers, talking
+from meetings import runtime
+from meetings.corrections import speakers
+from meetings.documents import talking
 from meetings.errors import LINE_GONE, Conflict, MeetingError
 from meetings.models import MAX_NAME_LENGTH, Meeting, Speaker, Voice, clean_title
 from meetings.pages.dialogs import Dialog
 from meetings.pages.forms import SpeakerOptions
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 
 NEW_SPEAKER = "new"
 SAME_PERSON = {"same": True, "other": False}

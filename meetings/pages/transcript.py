@@ -13,10 +13,11 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django_htmx.http import HttpResponseClientRedirect
 
-from meetings import queries, talking
+from meetings import queries
+from meetings.documents import talking
 from meetings.models import Meeting, Status
 from meetings.pages import lines
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 
 # Templates in meetings/, each drawn in an element of that name.
 MEETING_PARTS = "title", "status", "warnings", "speaker_work", "player"

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from meetings import voices
+from meetings.corrections import voices
 from meetings.errors import MeetingError
 from meetings.models import MAX_NAME_LENGTH, Speaker, Voice
 from meetings.pages.dialogs import BaseDialog

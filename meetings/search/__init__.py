@@ -1,5 +1,1 @@
-"""How a query is read, matched and ranked. `meetings.index` finds the meetings to look in."""
-
-from meetings.search.highlighting import highlight
-
-__all__ = ["highlight"]
+"""The full-text index, and how a query is read, matched and ranked."""

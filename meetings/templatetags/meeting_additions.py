@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from meetings import own_notes, retranscription
+from meetings.corrections import own_notes, retranscription
 from meetings.models import Meeting
 from streams.engine.models import catalog
 

@@ -5,7 +5,7 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from meetings import rendering
+from meetings.chat import rendering
 from meetings.models import NOTES_OUTDATED, Meeting
 
 register = template.Library()

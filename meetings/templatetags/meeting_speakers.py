@@ -1,7 +1,7 @@
 from django import template
 
+from meetings.documents.talking import Span
 from meetings.models import MICROPHONE, OWNER, SPEAKERS, Speaker
-from meetings.talking import Span
 
 register = template.Library()
 

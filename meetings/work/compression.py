@@ -10,7 +10,7 @@ import numpy as np
 
 from common import disk
 from common.files import make_durable
-from meetings.work.tracks import COMPRESSED, PIECE_BYTES, follow, present, raw
+from meetings.tracks import COMPRESSED, PIECE_BYTES, follow, present, raw
 from streams.audio import pcm
 
 BITS_A_TRACK = 24_000

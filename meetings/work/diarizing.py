@@ -8,9 +8,9 @@ from asgiref.sync import sync_to_async
 from django.db import DatabaseError
 
 from meetings import queries, workers
-from meetings.attribution import Findings
 from meetings.models import MICROPHONE, SOURCES, Entry, Meeting, Status
 from meetings.work import replay
+from meetings.work.attribution import Findings
 from meetings.work.failures import reason_for
 from meetings.work.watching import Withdrawn, percent, while_wanted
 from streams.audio import pcm

@@ -10,10 +10,10 @@ from asgiref.sync import sync_to_async
 from django.db import DatabaseError
 
 from common.tasks import background
-from meetings import storage
+from meetings import storage, tracks
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
-from meetings.work import diarizing, tracks
+from meetings.work import diarizing
 from meetings.work.compression import compress
 from meetings.work.failures import explain
 from meetings.work.rolling import STALLED

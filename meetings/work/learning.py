@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from asgiref.sync import sync_to_async
 from django.db import transaction
 
-from meetings import voices
+from meetings.corrections import voices
+from meetings.documents.talking import talking_ms
 from meetings.errors import MeetingError
 from meetings.models import SOURCES, Entry, Speaker, Voice
-from meetings.talking import talking_ms
 from meetings.work import diarizing, replay
 from meetings.work.failures import reason_for
 from streams.audio import pcm

@@ -13,9 +13,9 @@ import numpy as np
 
 from common import disk
 from common.files import make_durable, sync_folder
+from meetings import tracks
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, SYSTEM
-from meetings.work import tracks
 from meetings.work.clock import TrackClock
 from meetings.work.health import Pauses, TrackHealth
 from streams.audio import pcm

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from meetings import tracks
 from meetings.errors import MeetingError
 from meetings.models import SOURCES, Entry
-from meetings.work import tracks
 from streams.audio import pcm
 from streams.audio.files import AudioFile
 

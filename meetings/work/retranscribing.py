@@ -8,10 +8,11 @@ from asgiref.sync import sync_to_async
 from django.db import DatabaseError
 from django.db.models import Max
 
-from meetings import echo, retranscription, workers
+from meetings import workers
+from meetings.corrections import retranscription
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Retranscription
-from meetings.work import replay
+from meetings.work import echo, replay
 from meetings.work.failures import reason_for
 from meetings.work.transcribing import entry_for
 from meetings.work.watching import percent, while_wanted

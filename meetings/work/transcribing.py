@@ -8,10 +8,10 @@ from asgiref.sync import sync_to_async
 from django.db import transaction
 from django.db.models import Max
 
-from meetings import index, queries
+from meetings import queries, tracks
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting
-from meetings.work import tracks
+from meetings.search import index
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Final, Segment

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from common import disk, folders, scratch
-from meetings.work import tracks
+from meetings import tracks
 from meetings.work.compression import compress
 from streams.engine.models import catalog, download
 from tests.support.hex import ROOT, eventually

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from common import folders, scratch
-from meetings import leftovers
+from meetings.recovery import leftovers
 from tests.support.hex import ROOT, Hex
 from tests.support.meetings import listed
 

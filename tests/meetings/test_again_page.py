@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import editing, retranscription, runtime, workers
+from meetings import runtime, workers
+from meetings.corrections import editing, retranscription
 from meetings.models import OWNER, Entry, Meeting, Retranscription
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 from streams.engine.models import catalog
 from tests.support.idle_runtime import IdleRuntime
 from tests.support.meetings import stored_meeting

@@ -9,11 +9,12 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from meetings import own_notes, queries
+from meetings import queries, tracks
 from meetings.commands import meetings
+from meetings.corrections import own_notes
 from meetings.errors import Conflict, MeetingError
 from meetings.models import MICROPHONE, Meeting, Status
-from meetings.work import recording, tracks
+from meetings.work import recording
 from tests.support.hex import eventually
 from tests.support.meetings import imported, once, stored_meeting
 from tests.support.speech import silence

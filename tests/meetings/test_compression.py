@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from meetings.work import tracks
+from meetings import tracks
 from meetings.work.compression import compress
 from streams.audio import files
 

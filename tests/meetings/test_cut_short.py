@@ -10,9 +10,10 @@ from unittest.mock import AsyncMock, Mock
 import pytest
 from django.db import DatabaseError
 
-from meetings import importing, layout, rebuilding, storage
+from meetings import layout, storage, tracks
 from meetings.models import MICROPHONE, SOURCES, Meeting, Status, root
-from meetings.work import recording, tracks
+from meetings.recovery import rebuilding
+from meetings.work import importing, recording
 from meetings.work.compression import compress
 from streams.audio.files import read_all
 from tests.support.hex import eventually

@@ -3,10 +3,13 @@ import random
 
 import pytest
 
-from meetings import attribution, editing, formats, queries, storage
+from meetings import queries, storage
+from meetings.corrections import editing
+from meetings.corrections.phrases import Phrase
+from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import News, Status
-from meetings.phrases import Phrase
+from meetings.work import attribution
 from streams.engine.speakers.turns import Turn
 from streams.models import Term
 from tests.support.meetings import stored_meeting

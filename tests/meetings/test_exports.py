@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexsite.dashboard import owner
-from meetings import exports, workers
+from meetings import workers
 from meetings.commands.reading import show
-from meetings.documents import blocks
+from meetings.documents import blocks, exports
 from meetings.models import Status
 from tests.support.meetings import stored_meeting
 

@@ -9,9 +9,10 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.db import DatabaseError
 
+from meetings import tracks
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, Meeting, Status
-from meetings.work import finishing, rolling, tracks
+from meetings.work import finishing, rolling
 from meetings.work.health import TrackHealth
 
 ENGINE = SimpleNamespace(quitting=False, held=object(), prepare=AsyncMock())
@@ -90,7 +91,7 @@ def failing(monkeypatch, module, error):
 def test_an_unexpected_error_fails_the_meeting(meeting, monkeypatch, caplog, index_too):
     failing(monkeypatch, finishing, KeyError("private words"))
     if index_too:
-        monkeypatch.setattr("meetings.index.put", None)
+        monkeypatch.setattr("meetings.search.index.put", None)
     async_to_sync(finishing.finish_with_retries)(ENGINE, meeting)
     meeting.refresh_from_db()
     assert meeting.status == Status.FAILED

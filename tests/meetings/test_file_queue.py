@@ -9,9 +9,9 @@ import pytest
 from django.core.handlers.asgi import ASGIRequest
 from playwright.sync_api import expect
 
-from meetings import importing, uploads
 from meetings.models import Meeting, Status, Upload, root
 from meetings.pages import files
+from meetings.work import importing, uploads
 from tests.support.hex import eventually
 from tests.support.meetings import listed, once
 from tests.support.scripted import TEXT

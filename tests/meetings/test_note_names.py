@@ -9,22 +9,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetings import (
-    editing,
-    exports,
-    index,
-    note_versions,
-    queries,
-    rebuilding,
-    retranscription,
-    speakers,
-    storage,
-)
-from meetings.attribution import Findings
+from meetings import queries, storage
+from meetings.chat import note_versions
+from meetings.chat.mentions import Renamer
+from meetings.chat.note_basis import Basis
+from meetings.corrections import editing, retranscription, speakers
+from meetings.documents import exports
 from meetings.layout import MANIFEST
-from meetings.mentions import Renamer
 from meetings.models import NOTES_OUTDATED, SYSTEM, Entry, Meeting, NamedBy, Status
-from meetings.note_basis import Basis
+from meetings.recovery import rebuilding
+from meetings.search import index
+from meetings.work.attribution import Findings
 from streams.engine.speakers.turns import Turn
 from tests.support.hex import ROOT
 from tests.support.meetings import show

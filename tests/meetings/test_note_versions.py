@@ -7,10 +7,14 @@ from asgiref.sync import async_to_sync
 
 from common.outbound.services import Access
 from hexsite.dashboard import owner
-from meetings import index, note_versions, notes, own_notes, queries, rebuilding
+from meetings import queries
+from meetings.chat import note_versions, notes
+from meetings.corrections import own_notes
 from meetings.errors import MeetingError
 from meetings.layout import MANIFEST
 from meetings.models import Meeting, NotesVersion
+from meetings.recovery import rebuilding
+from meetings.search import index
 from meetings.settings import NOTES, NOTES_INSTRUCTION
 from tests.support.meetings import stored_meeting
 from tests.support.service import chat_reply

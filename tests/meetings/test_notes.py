@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from meetings import answers
+from meetings.chat import answers
 from tests.support.hex import Hex, eventually
 from tests.support.meetings import Feed, imported, once, show
 from tests.support.service import FakeService, chat_reply

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexsite.dashboard import owner
-from meetings import answers, notes, prompts, rendering
+from meetings.chat import answers, notes, prompts, rendering
 from meetings.errors import MeetingError
 from meetings.settings import NOTES, NOTES_INSTRUCTION
 from tests.support.meetings import stored_meeting

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from common.outbound.services import Access, ServiceError
-from meetings import answers, formats, notes, notes_queue, queries, storage
+from meetings import notes_queue, queries, storage
+from meetings.chat import answers, notes
+from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting
 from meetings.settings import NOTES

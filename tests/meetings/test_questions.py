@@ -11,7 +11,9 @@ from common.errors import OwnerError
 from common.outbound import local_chat
 from common.outbound.services import NEVER_ONLINE, Access
 from hexsite.dashboard import owner
-from meetings import excerpts, mcp_server, prompts, queries, questions
+from meetings import queries
+from meetings.api import mcp_server
+from meetings.chat import excerpts, prompts, questions
 from meetings.models import Entry
 from meetings.settings import NOTES
 from tests.support.meetings import imported, once, stored_meeting

@@ -5,20 +5,15 @@ import shutil
 import pytest
 from django.db import connection
 
-from meetings import (
-    editing,
-    feed,
-    layout,
-    note_versions,
-    own_notes,
-    queries,
-    rebuilding,
-    storage,
-    uploads,
-)
+from meetings import layout, queries, storage
+from meetings.api import feed
+from meetings.chat import note_versions
+from meetings.chat.note_basis import Basis
+from meetings.corrections import editing, own_notes
 from meetings.models import Bookmark, Entry, Meeting, NamedBy, Speaker, Status, Upload, root
-from meetings.note_basis import Basis
+from meetings.recovery import rebuilding
 from meetings.settings import RETENTION
+from meetings.work import uploads
 from tests.support.hex import ROOT, eventually
 from tests.support.meetings import imported, once, show, stored_meeting
 from tests.support.speech import encode, say, silence

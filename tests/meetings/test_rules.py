@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetings import times
-from meetings.echo import without_echo
 from meetings.errors import MeetingError
 from meetings.models import Entry
 from meetings.retention_field import Retention, RetentionInput
+from meetings.work.echo import without_echo
 
 
 def ms(*parts, **options):

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexsite.dashboard import owner
-from meetings import index, queries, runtime
+from meetings import queries, runtime
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
-from meetings.search import highlight
+from meetings.search import index
+from meetings.search.highlighting import highlight
 from meetings.search.query import MAX_TERMS
 from meetings.search.words import fold, locate
 from tests.support.idle_runtime import IdleRuntime

@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 import numpy as np
 import pytest
 
+from meetings import tracks
 from meetings.models import MICROPHONE, SYSTEM
-from meetings.work import tracks
 from meetings.work.recording import Recording
 from streams.audio.microphone import Microphone, Subscriber
 from streams.audio.sources import SPEAKERS

@@ -6,10 +6,11 @@ from unittest.mock import AsyncMock
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import queries, runtime, speakers, workers
+from meetings import queries, runtime, workers
+from meetings.corrections import speakers
 from meetings.models import Entry, Meeting, NamedBy, Speaker, Status, Voice
 from meetings.pages.listing import _rows
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 from tests.support.idle_runtime import IdleRuntime
 from tests.support.meetings import stored_meeting
 

@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from asgiref.sync import async_to_sync
 
-from meetings import formats, queries, speakers, speakers_queue, storage, talking, voices
-from meetings.attribution import Findings
+from meetings import queries, speakers_queue, storage, tracks
+from meetings.corrections import speakers, voices
+from meetings.documents import formats, talking
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, SYSTEM, Entry, Meeting, Status, Voice
-from meetings.work import replay, tracks
+from meetings.work import replay
+from meetings.work.attribution import Findings
 from meetings.work.compression import compress
 from streams.audio import pcm
 from streams.engine.speakers import stage

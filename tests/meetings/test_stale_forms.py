@@ -6,9 +6,10 @@ import re
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import editing, own_notes, runtime, speakers
+from meetings import runtime
+from meetings.corrections import editing, own_notes, speakers
 from meetings.models import Bookmark, Entry, Meeting, NamedBy, Speaker
-from meetings.work.tracks import COMPRESSED
+from meetings.tracks import COMPRESSED
 from tests.support.idle_runtime import IdleRuntime
 from tests.support.meetings import stored_meeting
 

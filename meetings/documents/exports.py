@@ -2,7 +2,8 @@
 
 import json
 
-from meetings import formats, queries, times
+from meetings import queries, times
+from meetings.documents import formats
 from meetings.documents.contents import Contents, Selection
 from meetings.models import Meeting
 

@@ -11,11 +11,12 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from common.outbound.services import Access, ServiceError
-from meetings import note_versions, prompts, times, workers
-from meetings.answers import Notes
+from meetings import times, workers
+from meetings.chat import note_versions, prompts
+from meetings.chat.answers import Notes
+from meetings.chat.note_basis import Basis
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting, Status, clean_title
-from meetings.note_basis import Basis
 from meetings.settings import NOTES
 from meetings.work.watching import while_wanted
 

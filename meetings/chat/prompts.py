@@ -8,11 +8,13 @@ from operator import itemgetter
 from common.outbound import chat
 from common.outbound.chat import TEXT, list_of, object_of
 from common.outbound.services import Access
-from meetings import answers, formats, queries, refusals
+from meetings import queries
+from meetings.chat import answers, refusals
+from meetings.chat.note_basis import Basis
+from meetings.chat.refusals import Topics
+from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, clean_text
-from meetings.note_basis import Basis
-from meetings.refusals import Topics
 from meetings.settings import NOTES_INSTRUCTION, USUAL_INSTRUCTION
 from streams.engine.text import clean_line
 

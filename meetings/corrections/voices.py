@@ -4,7 +4,8 @@ import re
 
 from django.db import transaction
 
-from meetings import storage, twins
+from meetings import storage
+from meetings.corrections import twins
 from meetings.errors import MeetingError
 from meetings.models import MAX_NAME_LENGTH, NamedBy, Speaker, Voice, clean_title
 

@@ -8,22 +8,14 @@ from pathlib import Path
 from django.db import transaction
 
 from common.files import sync_folder
-from meetings import (
-    index,
-    layout,
-    leftovers,
-    manifest,
-    note_basis,
-    queries,
-    retention,
-    salvage,
-    times,
-)
+from meetings import layout, queries, retention, times, tracks
+from meetings.chat import note_basis
 from meetings.errors import MeetingError
-from meetings.manifest import Manifest
 from meetings.models import Bookmark, Entry, Meeting, Status, Upload, root
+from meetings.recovery import leftovers, manifest, salvage
+from meetings.recovery.manifest import Manifest
+from meetings.search import index
 from meetings.settings import RETENTION
-from meetings.work import tracks
 
 
 @dataclass

@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from meetings import storage, times
+from meetings.chat.note_basis import Basis
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting
-from meetings.note_basis import Basis
 
 MAX_PREVIOUS = 5
 

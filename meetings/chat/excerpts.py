@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from meetings import prompts
+from meetings.chat import prompts
 from meetings.models import Entry
 from meetings.search import query, ranking
 from meetings.search.words import fold, is_unspaced

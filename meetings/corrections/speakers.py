@@ -2,7 +2,11 @@
 
 from django.db import transaction
 
-from meetings import attribution, note_basis, queries, storage, times, voices
+from meetings import queries, storage, times, tracks
+from meetings.chat import note_basis
+from meetings.corrections import voices
+from meetings.corrections.phrases import is_respelling
+from meetings.documents.talking import talking_ms
 from meetings.errors import LINE_GONE, MeetingError
 from meetings.models import (
     MICROPHONE,
@@ -16,9 +20,7 @@ from meetings.models import (
     Voice,
     clean_title,
 )
-from meetings.phrases import is_respelling
-from meetings.talking import talking_ms
-from meetings.work import tracks
+from meetings.work import attribution
 from streams.engine.speakers.turns import MAX_SPEAKERS
 
 MIN_MS_TO_REMEMBER = 5000

@@ -11,11 +11,11 @@ from django.db import transaction
 from common import disk
 from common.files import make_durable, sync_folder
 from common.scratch import interruptible
-from meetings import manifest, workers
+from meetings import tracks, workers
 from meetings.errors import MeetingError
-from meetings.leftovers import ARRIVING, take_back_uncommitted
 from meetings.models import MICROPHONE, Meeting, Status, root
-from meetings.work import tracks
+from meetings.recovery import manifest
+from meetings.recovery.leftovers import ARRIVING, take_back_uncommitted
 from meetings.work.watching import percent
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, to_s16le

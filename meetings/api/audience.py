@@ -2,7 +2,7 @@ import asyncio
 
 from common.http import feeds
 from common.http.errors import ApiError
-from meetings import feed
+from meetings.api import feed
 from meetings.models import News
 
 

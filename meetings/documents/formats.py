@@ -2,10 +2,11 @@
 
 import re
 
-from meetings import echo, times
+from meetings import times
 from meetings.documents import plain
 from meetings.documents.contents import WHOLE, Contents, Paragraph, Selection, why_partial
 from meetings.models import Entry, Meeting
+from meetings.work import echo
 from streams import subtitles
 from streams.engine.events import Segment
 from streams.engine.text import clean_line

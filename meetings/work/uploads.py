@@ -11,9 +11,10 @@ from django.db import transaction
 
 from common import disk
 from common.files import make_durable, sync_folder
-from meetings import importing, layout, storage
+from meetings import layout, storage
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status, Upload, clean_title, root
+from meetings.work import importing
 from meetings.work.failures import explain
 
 REPORT_SECONDS = 0.5

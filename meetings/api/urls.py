@@ -14,8 +14,9 @@ from common.http.asgi import caller_of
 from common.http.bodies import parse
 from common.http.errors import ApiError
 from common.http.replies import Json, StreamingReply, event_reply, json_reply
-from meetings import feed, runtime
-from meetings.audience import Audience
+from meetings import runtime
+from meetings.api import feed
+from meetings.api.audience import Audience
 from meetings.settings import FINISHED_EVENT
 
 

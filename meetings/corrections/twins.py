@@ -5,8 +5,8 @@ A migration uses these too, so they ask nothing of a voice but its fields.
 
 import numpy as np
 
+from meetings.corrections.phrases import is_respelling
 from meetings.models import Voice
-from meetings.phrases import is_respelling
 from streams.engine.speakers import recognition
 from streams.engine.speakers.turns import Voiceprint
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from meetings import mentions
+from meetings.chat import mentions
 from meetings.models import SPEAKERS, SYSTEM, Entry, Meeting, NotesVersion, Speaker, clean_title
 
 UNKNOWN = "Someone"

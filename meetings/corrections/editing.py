@@ -9,10 +9,10 @@ from django.db.models import F, QuerySet
 
 from common.errors import OwnerError
 from meetings import storage
+from meetings.corrections.phrases import Phrase
 from meetings.errors import LINE_CHANGED, LINE_GONE, MeetingError
 from meetings.errors import Conflict as Conflict
 from meetings.models import Entry, Meeting, Status
-from meetings.phrases import Phrase
 from streams import terms
 from streams.engine.events import Segment, Word
 from streams.engine.text import clean_line

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from meetings.answers import ACTION_ITEMS, DECISIONS, Notes
+from meetings.chat.answers import ACTION_ITEMS, DECISIONS, Notes
 from meetings.errors import MeetingError
 from meetings.search.common_words import COMMON_WORDS
 from meetings.search.words import fold, is_unspaced

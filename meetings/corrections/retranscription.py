@@ -5,10 +5,11 @@ Whoever agrees to lose the edits passes their `editing.digest`, so that later on
 
 from django.db import transaction
 
-from meetings import attribution, editing, storage
+from meetings import storage, tracks
+from meetings.corrections import editing
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Retranscription, Status
-from meetings.work import tracks
+from meetings.work import attribution
 from streams.engine.models.catalog import Model
 
 FAILED = "Transcribing again failed, and the transcript is as it was."

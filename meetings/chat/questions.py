@@ -8,7 +8,8 @@ from asgiref.sync import sync_to_async
 
 from common.outbound import completions
 from common.outbound.chat import TEXT, list_of, object_of
-from meetings import answers, excerpts, prompts, queries, times
+from meetings import queries, times
+from meetings.chat import answers, excerpts, prompts
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting, Status, clean_text
 from meetings.settings import NOTES

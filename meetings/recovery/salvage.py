@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from meetings import tracks
 from meetings.documents.contents import OUTDATED_REMARK
 from meetings.errors import MeetingError
-from meetings.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
 from meetings.models import MICROPHONE, OWNER, SPEAKERS, UNCONFIRMED, NamedBy, Status, clean_title
-from meetings.work import tracks
+from meetings.recovery.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio
 

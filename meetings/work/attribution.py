@@ -7,8 +7,8 @@ from itertools import groupby
 
 from django.db.models import F, Min, QuerySet
 
-from meetings import echo
 from meetings.models import MICROPHONE, OWNER, SOURCES, Entry, Meeting, NamedBy, Speaker, Voice
+from meetings.work import echo
 from streams.engine.events import Segment
 from streams.engine.speakers import assignment, recognition
 from streams.engine.speakers.turns import Turn, Voiceprint

@@ -14,8 +14,8 @@ from django_eventstream.event import Event
 from django_eventstream.storage import EventDoesNotExist
 
 from common.http.replies import dumps
+from meetings import tracks
 from meetings.models import Meeting, News, Status
-from meetings.work import tracks
 
 CHANNEL = "meetings"
 FINISHED, NOTES_WRITTEN = "meeting.finished", "meeting.notes"

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from meetings.corrections.phrases import is_respelling, is_whole
 from meetings.models import SPEAKERS
-from meetings.phrases import is_respelling, is_whole
 from meetings.search.common_words import COMMON_WORDS
 from meetings.search.words import fold
 

@@ -1,0 +1,1 @@
+"""What a chat model does with a meeting: its notes, and answers to questions."""

@@ -1,0 +1,1 @@
+"""What lets meetings outlast a crash or a lost database."""
