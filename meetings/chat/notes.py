@@ -1,19 +1,19 @@
 """Has a chat model of the owner's choosing write a meeting's notes."""
 
 import asyncio
-import hashlib
 import logging
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
 from asgiref.sync import sync_to_async
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
-from common.outbound.services import Access, ServiceError
-from meetings import times, workers
+from common.outbound.services import ServiceError
+from meetings import workers
 from meetings.chat import note_versions, prompts
 from meetings.chat.answers import Notes
+from meetings.chat.composing import Composer
 from meetings.chat.note_basis import Basis
 from meetings.errors import MeetingError
 from meetings.models import NOTES_IDLE, Meeting, Status, clean_title
@@ -22,9 +22,6 @@ from meetings.work.watching import while_wanted
 
 logger = logging.getLogger(__name__)
 
-ANSWER_SECONDS = 600
-# How often one request heeds a `Retry-After`, and the longest that it heeds.
-MAX_WAITS, MAX_WAIT_SECONDS = 5, 3600
 POLL_SECONDS = 0.25
 CANCELLED = "Writing the notes was cancelled."
 
@@ -90,63 +87,14 @@ async def _compose(meeting: Meeting) -> tuple[Notes, Basis]:
     if meeting.status != Status.COMPLETE:
         raise MeetingError(f"Notes need a complete meeting. This one is {meeting.state}.")
     brief = await sync_to_async(prompts.Brief.of)(meeting)
-    material = prompts.parts(brief.lines, brief.room)
-    if len(material) == 1:
-        request = brief.for_meeting(material[0])
-        return request.read(await _ask(meeting, request)), brief.basis
-    # The lists go straight into the notes, since each further summary would lose some items.
-    lists, request_for = Notes(), brief.for_part
-    while len(material) > 1:
-        summaries = []
-        for number, part in enumerate(material, 1):
-            progress = f"Summarizing part {number} of {len(material)}."
-            found = await _summarize(meeting, request_for(part), progress)
-            lists.add_lists(found)
-            # However wordy the model is, two fit in a part, so each round is shorter.
-            summaries.append(prompts.shortened(found.summary or found.markdown, brief.room // 2))
-        material, request_for = prompts.parts(summaries, brief.room), brief.for_summaries
-    request = brief.for_summaries(material[0])
-    final = request.read(await _ask(meeting, request))
-    lists.add_lists(final)
-    return replace(final, lists=lists.lists), brief.basis
-
-
-async def _summarize(meeting: Meeting, request: prompts.Request, progress: str) -> Notes:
-    model = await sync_to_async(NOTES.model.get)()
-    key = hashlib.sha256(f"{model}\n{request}".encode()).hexdigest()
-    answer = meeting.notes_parts.get(key) or await _ask(meeting, request, progress)
-    found = request.read(answer)
-    meeting.notes_parts[key] = answer
-    await _claimed(meeting).aupdate(notes_parts=meeting.notes_parts)
-    return found
-
-
-async def _ask(meeting: Meeting, request: prompts.Request, progress: str = "") -> str:
-    waits = 0
-    while True:
-        await _report(meeting, progress)
-        access: Access = await sync_to_async(NOTES.stored)()
-        try:
-            return await request.send(access, ANSWER_SECONDS)
-        except ServiceError as error:
-            if not error.retry_after:
-                raise
-            waits += 1
-            await _wait(meeting, error, waits)
-
-
-async def _wait(meeting: Meeting, error: ServiceError, waits: int) -> None:
-    if waits > MAX_WAITS or error.retry_after > MAX_WAIT_SECONDS:
-        raise MeetingError(f"{error} Try again later.")
-    until = times.local(times.now_ms() + round(error.retry_after * 1000))
-    progress = f"{error} The notes carry on at {until}."
-    logger.warning(progress)
-    await _report(meeting, progress)
-    await asyncio.sleep(error.retry_after)
+    composer = Composer(meeting.notes_parts, partial(_report, meeting))
+    return await composer.compose(brief), brief.basis
 
 
 async def _report(meeting: Meeting, progress: str) -> None:
-    if not await _claimed(meeting).aupdate(notes_progress=progress):
+    if not await _claimed(meeting).aupdate(
+        notes_progress=progress, notes_parts=meeting.notes_parts
+    ):
         raise MeetingError(CANCELLED)
 
 
