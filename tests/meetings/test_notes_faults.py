@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from common.outbound.services import Access, ServiceError
 from meetings import notes_queue, queries, storage
-from meetings.chat import answers, notes
+from meetings.chat import answers, composing, notes
 from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting
@@ -116,7 +116,7 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
 
 def test_waiting_is_bounded_and_finished_parts_are_kept(service):
     meeting = stored_meeting(*LONG)
-    service.replies = [chat_reply("# First\nOne"), *[limited(0.001)] * (notes.MAX_WAITS + 1)]
+    service.replies = [chat_reply("# First\nOne"), *[limited(0.001)] * (composing.MAX_WAITS + 1)]
     with pytest.raises(MeetingError, match="Try again later"):
         write(meeting)
     service.asked.clear()
