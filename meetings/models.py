@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from meetings import times, workers
-from streams.engine.text import clean_text as clean_text
+from streams.engine.text import clean_text as clean_text  # A migration imports it from here.
 
 if TYPE_CHECKING:
     from streams.engine.speakers.turns import Voiceprint
@@ -33,7 +33,18 @@ class Status(models.TextChoices):
 
 OPEN = Status.STARTING, Status.RECORDING, Status.TRANSCRIBING
 INTERRUPTED = "interrupted"
-NOTES_IDLE = {"notes_wanted": False, "notes_worker": "", "notes_progress": ""}
+FINDING_SPEAKERS = "Finding the speakers"
+
+
+class Kind(models.TextChoices):
+    """What a job does."""
+
+    IMPORT = "import"
+    FINISH = "finish"
+    SPEAKERS = "speakers"
+    VOICE = "voice"
+    RETRANSCRIBE = "retranscribe"
+    NOTES = "notes"
 
 
 def root() -> Path:
@@ -52,7 +63,6 @@ class Meeting(models.Model):
     ended_ms = models.BigIntegerField(db_index=True)
     given_title = models.CharField(max_length=LONGEST_TITLE, blank=True)
     status = models.CharField(max_length=20, choices=Status, db_index=True)
-    worker = models.CharField(max_length=40, blank=True)
     warnings = models.JSONField(default=list)
     announced = models.BooleanField(default=False)
     # The current `NotesVersion`, with the names that its speakers have now.
@@ -60,11 +70,7 @@ class Meeting(models.Model):
     notes_summary = models.TextField(blank=True)
     notes_at_ms = models.BigIntegerField(null=True)
     notes_outdated = models.BooleanField(default=False, db_default=False)
-    notes_problem = models.TextField(blank=True)
-    notes_wanted = models.BooleanField(default=False)
     notes_unannounced = models.BooleanField(default=False)
-    notes_worker = models.CharField(max_length=40, blank=True, default="", db_default="")
-    notes_progress = models.TextField(blank=True, default="", db_default="")
     # Summaries by the hash of their request, kept until the notes are written.
     notes_parts = models.JSONField(default=dict, db_default={})
     # Set along with a change that its files lack, so that a crash can't hide it.
@@ -72,10 +78,6 @@ class Meeting(models.Model):
     # What the owner said of the speakers. Without a count, it is worked out.
     shared_microphone = models.BooleanField(default=False, db_default=False)
     speaker_count = models.PositiveSmallIntegerField(null=True)
-    speakers_wanted = models.BooleanField(default=False, db_default=False)
-    speakers_worker = models.CharField(max_length=40, blank=True, default="", db_default="")
-    speakers_progress = models.PositiveSmallIntegerField(default=0, db_default=0)
-    speakers_problem = models.TextField(blank=True, default="", db_default="")
     # What the owner typed, as opposed to the notes that a model wrote.
     own_notes = models.TextField(blank=True, default="", db_default="")
     # Whether the chat model is shown them and the bookmarks. Its notes go into every export.
@@ -98,16 +100,19 @@ class Meeting(models.Model):
             models.Q(timestamp_ms=now - duration_ms) | models.Q(id=f"{now}-{os.getpid()}")
         ).exists():
             now += 1
-        return cls.objects.create(
+        meeting = cls.objects.create(
             id=f"{now}-{os.getpid()}",
             timestamp_ms=now - duration_ms,
             ended_ms=now,
             given_title=clean_title(title),
             status=status,
-            worker=workers.identity(),
             files_stale=True,
             **fields,
         )
+        if status in OPEN:
+            state = Job.State.WAITING if status == Status.TRANSCRIBING else Job.State.RUNNING
+            meeting.jobs.create(kind=Kind.FINISH, state=state, worker=workers.identity())
+        return meeting
 
     @property
     def title(self) -> str:
@@ -123,14 +128,17 @@ class Meeting(models.Model):
         return clean_text(self.notes_summary)
 
     @property
-    def notes_under_way(self) -> bool:
-        return self.notes_wanted and workers.is_alive(self.notes_worker)
+    def speaker_wishes(self) -> dict[str, Any]:
+        return {"count": self.speaker_count, "shared_microphone": self.shared_microphone}
 
     @property
-    def speakers_percent(self) -> int | None:
-        """How far the search for its speakers has got. None unless one is running."""
-        running = self.speakers_worker and workers.is_alive(self.speakers_worker)
-        return self.speakers_progress if running else None
+    def speakers_search(self) -> "Job | None":
+        """The job that is finding its speakers now."""
+        return next((job for job in self.jobs.filter(stage=FINDING_SPEAKERS) if job.running), None)
+
+    @property
+    def speakers_problem(self) -> str:
+        return " ".join(job.problem for job in self.failed_speaker_jobs())
 
     @property
     def paused(self) -> bool:
@@ -156,32 +164,33 @@ class Meeting(models.Model):
 
     @property
     def state(self) -> str:
-        abandoned = self.status in OPEN and not workers.is_alive(self.worker)
-        return INTERRUPTED if abandoned else self.status
+        if self.status in OPEN and not ((job := self.job(Kind.FINISH)) and job.has_worker):
+            return INTERRUPTED
+        return self.status
 
     def change(self, **fields: Any) -> bool:
         """Writes only these fields, since others write too. False if it has been deleted."""
         vars(self).update(fields)
         return bool(Meeting.objects.filter(id=self.id).update(**fields))
 
-    def claim(self) -> bool:
-        """Makes this process its worker, unless another got there first."""
-        unchanged = Meeting.objects.filter(id=self.id, worker=self.worker, status=self.status)
-        fields: dict[str, Any] = {"worker": workers.identity(), "status": Status.TRANSCRIBING}
-        # In the same write, since only the old status tells that the recording was cut short.
-        if self.status in (Status.STARTING, Status.RECORDING):
-            fields["warnings"] = [*self.warnings, "The recording was interrupted."]
-        vars(self).update(fields)
-        return bool(unchanged.update(**fields))
+    def job(self, kind: Kind) -> "Job | None":
+        return self.jobs.filter(kind=kind).first()
 
-    def request_notes(self) -> None:
-        """Has the server write them, unless they are wanted already."""
-        idle = Meeting.objects.filter(id=self.id, notes_wanted=False)
-        idle.update(notes_wanted=True, notes_problem="")
+    def wants(self, kind: Kind) -> bool:
+        return self.jobs.pending().filter(kind=kind).exists()
 
-    def cancel_notes(self) -> bool:
-        """Whoever is writing them sees this and stops. False if none were wanted."""
-        return bool(Meeting.objects.filter(id=self.id, notes_wanted=True).update(**NOTES_IDLE))
+    def cancel(self, kind: Kind) -> bool:
+        """The job's worker sees this and stops. False if none was pending."""
+        return bool(self.jobs.pending().filter(kind=kind).delete()[0])
+
+    def failed_speaker_jobs(self) -> "models.QuerySet[Job]":
+        return self.jobs.filter(kind__in=[Kind.SPEAKERS, Kind.VOICE], state=Job.State.FAILED)
+
+    def resume(self) -> None:
+        """In one write, since only the old status tells that the recording was cut short."""
+        cut_short = self.status in (Status.STARTING, Status.RECORDING)
+        warnings = [*self.warnings, *["The recording was interrupted."] * cut_short]
+        self.change(status=Status.TRANSCRIBING, warnings=warnings)
 
     def drop_unused_speakers(self) -> None:
         """Those with neither a line nor a name. The owner stays."""
@@ -232,8 +241,6 @@ class Speaker(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     named_by = models.CharField(max_length=10, choices=NamedBy, default=NamedBy.NOBODY)
     voice = models.ForeignKey(Voice, models.SET_NULL, null=True, related_name="speakers")
-    voice_wanted = models.BooleanField(default=False)
-    """The owner asked to have this voice remembered, and it is not learned yet."""
 
     class Meta:
         ordering = ["number"]
@@ -252,6 +259,11 @@ class Speaker(models.Model):
     @property
     def recognized(self) -> bool:
         return self.named_by == NamedBy.VOICE
+
+    @property
+    def voice_wanted(self) -> bool:
+        """The owner asked to have this voice remembered, and it is not learned yet."""
+        return self.jobs.pending().exists()
 
     @property
     def confirmed_label(self) -> str:
@@ -343,13 +355,11 @@ class NotesVersion(models.Model):
 
 
 class Upload(models.Model):
-    """A file from the dashboard. It waits until it has a meeting, or a problem."""
+    """A file from the dashboard. Its job gives it a meeting."""
 
     name = models.CharField(max_length=LONGEST_TITLE)
     track = models.PositiveSmallIntegerField(null=True)
     speaker_count = models.PositiveSmallIntegerField(null=True)
-    decoded_percent = models.PositiveSmallIntegerField(default=0)
-    problem = models.TextField(blank=True)
     meeting = models.OneToOneField(Meeting, models.CASCADE, null=True)
 
     class Meta:
@@ -360,7 +370,7 @@ class Upload(models.Model):
 
     @classmethod
     def waiting(cls) -> "models.QuerySet[Upload]":
-        return cls.objects.filter(meeting=None, problem="")
+        return cls.objects.filter(jobs__state__in=Job.PENDING)
 
 
 class Bookmark(models.Model):
@@ -377,37 +387,123 @@ class Bookmark(models.Model):
         return f"{times.clock(self.at_ms)} {self.label}".rstrip()
 
 
-class Retranscription(models.Model):
-    """The wish to transcribe a complete meeting again. Deleting it cancels the work."""
+class Withdrawn(Exception):
+    """The job was cancelled, replaced, or taken over by another worker."""
+
+
+class JobManager(models.Manager["Job"]):
+    def get_queryset(self) -> "models.QuerySet[Job]":
+        return super().get_queryset().select_related("meeting").defer("result")
+
+    def pending(self) -> "models.QuerySet[Job]":
+        return self.filter(state__in=Job.PENDING)
+
+
+class Job(models.Model):
+    """Work that must survive a crash. Deleting the row cancels it. The last of a kind is kept."""
 
     class State(models.TextChoices):
-        WANTED = "wanted"
-        # The new transcript is ready, and would drop edits that the owner has not agreed to lose.
+        WAITING = "waiting"
+        RUNNING = "running"
+        # Its result is ready, and waits for the owner's word.
         HELD = "held"
         DONE = "done"
         FAILED = "failed"
 
-    meeting = models.OneToOneField(Meeting, models.CASCADE, related_name="+")
-    model = models.TextField()
-    language = models.CharField(max_length=40)
-    state = models.CharField(max_length=10, choices=State, default=State.WANTED)
+    PENDING = State.WAITING, State.RUNNING
+    ON_SPEAKERS = Kind.SPEAKERS, Kind.VOICE, Kind.RETRANSCRIBE
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    # An import has an upload, and every other kind a meeting. Learning a voice also has a speaker.
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
+    meeting: "models.ForeignKey[Meeting, Meeting]" = models.ForeignKey(  # type: ignore[assignment]
+        Meeting, models.CASCADE, null=True, related_name="jobs"
+    )
+    speaker = models.ForeignKey(Speaker, models.CASCADE, null=True, related_name="jobs")
+    arguments = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     worker = models.CharField(max_length=40, blank=True)
-    progress = models.PositiveSmallIntegerField(null=True)
-    """In percent. None until the model is loaded."""
-
+    # The work sets these two on its own copy, from any thread, and `jobs.run` stores them.
+    stage = models.TextField(blank=True)
+    percent = models.PositiveSmallIntegerField(null=True)
     problem = models.TextField(blank=True)
-    droppable_edits = models.CharField(max_length=64, blank=True)
-    """The digest of the edits that the owner agreed to lose."""
+    result = models.JSONField(default=list)
 
-    lines = models.JSONField(default=list)
-    """While it is held: `[source, start_ms, end_ms, text, words]` for each."""
+    objects = JobManager()
+
+    class Meta:
+        ordering = ["id"]
 
     def __str__(self) -> str:
-        return f"{self.meeting_id} with {self.model}"
+        return f"{self.kind} {self.id}"
+
+    @classmethod
+    @transaction.atomic
+    def want(cls, kind: Kind, arguments: dict[str, Any] | None = None, **subject: Any) -> "Job":
+        """It takes the place of an earlier job, unless that is the same and still pending."""
+        earlier = cls.objects.filter(kind=kind, **subject)
+        job = earlier.first()
+        if job and job.pending and job.arguments == (arguments or {}):
+            return job
+        earlier.delete()
+        return cls.objects.create(kind=kind, arguments=arguments or {}, **subject)
+
+    @property
+    def pending(self) -> bool:
+        return self.state in self.PENDING
+
+    @property
+    def has_worker(self) -> bool:
+        return workers.is_alive(self.worker)
 
     @property
     def running(self) -> bool:
-        return self.state == self.State.WANTED and workers.is_alive(self.worker)
+        return self.state == self.State.RUNNING and self.has_worker
+
+    @property
+    def available(self) -> bool:
+        """Its worker has died, or is this process and has not started on it."""
+        unstarted = (self.state, self.worker) == (self.State.WAITING, workers.identity())
+        return unstarted or not self.has_worker
+
+    @property
+    def is_for_upload(self) -> bool:
+        finishes_one = Upload.objects.filter(meeting__jobs=self, meeting__jobs__kind=Kind.FINISH)
+        return self.kind == Kind.IMPORT or finishes_one.exists()
+
+    @property
+    def progress(self) -> str:
+        return f"{self.stage}…" if self.percent is None else f"{self.stage}: {self.percent}%"
+
+    @transaction.atomic
+    def claim(self) -> bool:
+        """Makes this process its worker, unless the job has changed hands or state since."""
+        unchanged = Job.objects.filter(id=self.id, state=self.state, worker=self.worker)
+        fields = {"state": self.State.WAITING, "worker": workers.identity(), "stage": ""}
+        if not unchanged.update(**fields, percent=None):
+            return False
+        vars(self).update(fields, percent=None)
+        if self.kind == Kind.FINISH:
+            self.meeting.refresh_from_db()
+            self.meeting.resume()
+        return True
+
+    def ours(self) -> "models.QuerySet[Job]":
+        """Its row, for as long as this process should work on it."""
+        return Job.objects.pending().filter(id=self.id, worker=workers.identity())
+
+    def report(self, stage: str, done: int | None = None, total: int = 0) -> None:
+        """Never 100%, since the result has yet to be stored."""
+        self.stage = stage
+        self.percent = None if done is None else min(100 * done // max(total, 1), 99)
+
+    def change(self, **fields: Any) -> None:
+        """Raises Withdrawn. So call it in the transaction that stores a result."""
+        if not self.ours().update(**fields):
+            raise Withdrawn
+
+    def end(self) -> None:
+        self.change(state=self.State.DONE)
 
 
 class News(models.Model):

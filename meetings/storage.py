@@ -13,7 +13,7 @@ from meetings import layout, queries, tracks
 from meetings.chat import note_basis
 from meetings.documents import formats
 from meetings.errors import MeetingError
-from meetings.models import Entry, Meeting, Status, clean_title, root
+from meetings.models import Entry, Job, Kind, Meeting, Status, clean_title, root
 from meetings.recovery import leftovers, manifest
 from meetings.retention import expired
 from meetings.search import index
@@ -35,9 +35,12 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         attribution.keep_only(meeting, without_echo)
         if findings:
             attribution.apply(meeting, findings)
-        meeting.change(
-            status=Status.COMPLETE, files_stale=False, notes_wanted=new_meetings_get_notes()
-        )
+        meeting.change(status=Status.COMPLETE, files_stale=False)
+        meeting.jobs.filter(kind=Kind.FINISH).update(state=Job.State.DONE)
+        if findings and not attribution.is_final(meeting, findings):
+            Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
+        if new_meetings_get_notes():
+            Job.want(Kind.NOTES, meeting=meeting)
         entries = queries.without_word_times(meeting)
         write_files(meeting, entries)
         index.put(meeting, entries)
@@ -108,14 +111,21 @@ def rename(meeting: Meeting, title: str) -> None:
 @transaction.atomic
 def reopen(meeting: Meeting) -> None:
     """Makes this process the worker of a failed meeting, which carries on after its last line."""
-    if meeting.status != Status.FAILED or not meeting.claim():
+    meeting.refresh_from_db()
+    if meeting.status != Status.FAILED:
         raise MeetingError(f"Only a failed meeting can be retried. This one is {meeting.state}.")
     warnings = [w for w in meeting.warnings if not w.startswith(FAILED)]
     meeting.change(warnings=warnings, files_stale=True)
+    Job.want(Kind.FINISH, meeting=meeting).claim()
 
 
 def fail(meeting: Meeting, reason: str) -> None:
-    revise(meeting, status=Status.FAILED, warnings=[*meeting.warnings, f"{FAILED} {reason}"])
+    fields = {"status": Status.FAILED, "warnings": [*meeting.warnings, f"{FAILED} {reason}"]}
+    try:
+        revise(meeting, **fields)
+    except Exception:
+        # That also indexes the transcript, which may be the very step that fails.
+        meeting.change(**fields)
 
 
 def delete(meeting: Meeting) -> None:

@@ -44,9 +44,8 @@ def at_rest(data, rows, ledger):
     """For a server that has had the time to finish everything."""
     for name in rows.unfinished():
         yield Fault.STUCK, f"{name} is unfinished"
-    for upload in rows.all("upload"):
-        if upload["problem"]:
-            yield Fault.STUCK, f"{upload['name']}: {upload['problem']}"
+    for job in rows.all("job", kind="import", state="failed"):
+        yield Fault.STUCK, f"upload {job['upload_id']}: {job['problem']}"
     for meeting in rows.all("meeting"):
         recording = ledger.recordings.get(meeting["id"])
         if meeting["status"] == "complete":
@@ -73,7 +72,9 @@ def uploads(data, rows, promised):
             yield Fault.DOUBLED, name
         if accepted and not found:
             yield Fault.LOST, name
-    for upload in rows.all("upload", problem=""):
+    for upload in rows.all("upload"):
+        if rows.one("job", upload_id=upload["id"], state="failed"):
+            continue
         places = [f"{upload['meeting_id']}/{name}" for name in ("microphone.pcm", "audio.ogg")]
         places.append(f".hexsite-upload-{upload['id']}")
         if not any((data / "meetings" / place).exists() for place in places):
@@ -102,7 +103,7 @@ def files(folder, rows, meeting):
     texts = [line["text"] for line in lines]
     marks = sorted(mark["at_ms"] for mark in rows.all("bookmark", meeting_id=meeting["id"]))
     columns = "status", "ended_ms", "given_title", "notes_summary", "notes_at_ms"
-    if not meeting["speakers_wanted"]:
+    if not rows.pending(kind="speakers", meeting_id=meeting["id"]):
         columns += ("speaker_count",)
     listed = manifest.get("entries", [])
     pairs = {
@@ -133,8 +134,9 @@ def files(folder, rows, meeting):
 
 def results(rows, ledger, meeting):
     name, lines = meeting["id"], rows.lines(meeting)
-    if problem := meeting["speakers_problem"] or (meeting["notes_problem"] if lines else ""):
-        yield Fault.STUCK, f"{name}: {problem}"
+    for job in rows.all("job", meeting_id=name, state="failed"):
+        if lines or job["kind"] != "notes":
+            yield Fault.STUCK, f"{name}: {job['problem']}"
     if lines and (meeting["notes_at_ms"] or 0) <= ledger.notes_after.get(name, 0):
         yield Fault.LOST, f"the notes of {name}"
     if len(rows.all("news", meeting_id=name, kind="meeting.notes")) > 1 + ledger.notes_asked[name]:

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-TABLES = "meeting", "entry", "speaker", "bookmark", "upload", "news"
+TABLES = "meeting", "entry", "speaker", "bookmark", "upload", "job", "news"
 
 
 def connect(data):
@@ -34,15 +34,21 @@ class Rows:
     def lines(self, meeting):
         return sorted(self.all("entry", meeting_id=meeting["id"]), key=lambda e: e["start_ms"])
 
+    def pending(self, **values):
+        return [job for job in self.all("job", **values) if job["state"] in ("waiting", "running")]
+
     def unfinished(self):
-        """The ids of the meetings and uploads on which the server still has work to do."""
-        wishes = "speakers_wanted", "notes_wanted", "notes_unannounced", "files_stale"
+        """The jobs and meetings on which the server still has work to do."""
         return [
-            *(upload["id"] for upload in self.all("upload", meeting_id=None, problem="")),
+            *(f"{job['kind']} job {job['id']}" for job in self.pending()),
             *(
                 meeting["id"]
                 for meeting in self.all("meeting")
                 if meeting["status"] != "failed"
-                and (not meeting["announced"] or any(meeting[wish] for wish in wishes))
+                and (
+                    not meeting["announced"]
+                    or meeting["notes_unannounced"]
+                    or meeting["files_stale"]
+                )
             ),
         ]

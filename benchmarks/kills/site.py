@@ -163,20 +163,18 @@ class Site:
         self.owner.unanswered.clear()
 
     def _under_way(self, rows, worker):
-        def held(column):
-            return [
-                meeting for meeting in rows.all("meeting") if meeting[column].startswith(worker)
-            ]
-
-        importing = [m for m in held("worker") if rows.one("upload", meeting_id=m["id"])]
+        running = [j for j in rows.all("job", state="running") if j["worker"].startswith(worker)]
+        finishing = [
+            rows.one("meeting", id=j["meeting_id"]) for j in running if j["kind"] == "finish"
+        ]
         signs = {
-            RECORDING: any(m["status"] in ("starting", "recording") for m in held("worker")),
+            RECORDING: any(m["status"] in ("starting", "recording") for m in finishing),
             IMPORTING: self.owner.unanswered["upload"]
-            or rows.one("upload", meeting_id=None)
-            or any(meeting["status"] == "transcribing" for meeting in importing),
-            SPEAKERS: held("speakers_worker"),
+            or rows.pending(kind="import")
+            or any(rows.one("upload", meeting_id=meeting["id"]) for meeting in finishing),
+            SPEAKERS: any(j["kind"] == "speakers" or "speakers" in j["stage"] for j in running),
             EDITING: self.owner.unanswered["edit"],
-            NOTES: held("notes_worker"),
+            NOTES: any(job["kind"] == "notes" for job in running),
             BACKING_UP: self._backup and self._backup.was_killed,
         }
         return {work for work, sign in signs.items() if sign}

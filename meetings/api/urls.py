@@ -71,13 +71,6 @@ async def adopt(request: HttpRequest) -> HttpResponse:
     return json_reply({"adopted": await runtime.current().adopt(parse(Adopt, request.body).id)})
 
 
-async def working(request: HttpRequest) -> HttpResponse:
-    """Whether this server does the work that waits in the database."""
-    app = runtime.current()
-    await app.speech.database.catch_up()
-    return json_reply({"working": not app.refusal})
-
-
 def _audience() -> Audience:
     if not FINISHED_EVENT.live:
         raise ApiError(404, "labs-off")
@@ -92,5 +85,4 @@ urlpatterns = [
     path("control/meetings/pause", set_paused, {"paused": True}),
     path("control/meetings/resume", set_paused, {"paused": False}),
     path("control/meetings/adopt", adopt),
-    path("control/meetings/working", working),
 ]

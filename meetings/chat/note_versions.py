@@ -5,7 +5,7 @@ from django.db import transaction
 from meetings import storage, times
 from meetings.chat.note_basis import Basis
 from meetings.errors import MeetingError
-from meetings.models import NOTES_IDLE, Meeting
+from meetings.models import Job, Kind, Meeting
 
 MAX_PREVIOUS = 5
 
@@ -25,7 +25,7 @@ def add(meeting: Meeting, title: str, summary: str, basis: Basis) -> None:
         previous.remove(max(previous, key=lambda version: len(version.summary)))
         versions.filter(id__in=[version.id for version in previous[MAX_PREVIOUS - 1 :]]).delete()
     versions.create(**basis.version_fields(title, summary))
-    _announce(meeting, **NOTES_IDLE, notes_parts={})
+    _announce(meeting, notes_parts={})
 
 
 @transaction.atomic
@@ -38,6 +38,7 @@ def restore(meeting: Meeting) -> None:
         raise MeetingError("This meeting has no previous notes.")
     versions.update(current=False)
     versions.filter(id=previous.id).update(current=True)
+    meeting.jobs.filter(kind=Kind.NOTES, state=Job.State.FAILED).delete()
     _announce(meeting)
 
 
@@ -45,14 +46,13 @@ def restore(meeting: Meeting) -> None:
 def remove(meeting: Meeting) -> None:
     """For good, with the previous ones and any that are being written."""
     meeting.notes_versions.all().delete()
+    meeting.jobs.filter(kind=Kind.NOTES).delete()
     storage.revise(
         meeting,
-        **NOTES_IDLE,
         notes_title="",
         notes_summary="",
         notes_at_ms=None,
         notes_outdated=False,
-        notes_problem="",
         notes_parts={},
     )
 
@@ -60,4 +60,4 @@ def remove(meeting: Meeting) -> None:
 def _announce(meeting: Meeting, **fields: object) -> None:
     meeting.refresh_from_db(fields=["notes_at_ms"])
     at_ms = max(times.now_ms(), (meeting.notes_at_ms or 0) + 1)
-    storage.revise(meeting, **fields, notes_at_ms=at_ms, notes_problem="", notes_unannounced=True)
+    storage.revise(meeting, **fields, notes_at_ms=at_ms, notes_unannounced=True)

@@ -6,21 +6,23 @@ from collections.abc import Container
 from pathlib import Path
 
 import click
+from django.conf import settings
 
 from common import control
 from common.commands.sources import as_file
 from common.printable import printable
 from meetings import queries
+from meetings.commands import waiting
 from meetings.commands.options import count_option, id_argument, title_option
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Status
+from meetings.models import Kind, Meeting, Status
 from streams.commands.options import track_option
 
 
 @click.command()
 @title_option
 @click.option("--shared-microphone", is_flag=True, help="Several people speak into the microphone.")
-def start(title: str, shared_microphone: bool = False) -> None:
+def start(title: str, shared_microphone: bool) -> None:
     """Record your microphone and what the computer plays. Prints the meeting's id."""
     server = control.require_server()
     started = server.call("meetings/start", title=title, shared_microphone=shared_microphone)
@@ -42,7 +44,7 @@ def stop() -> None:
 @title_option
 @track_option
 @count_option
-def import_file(file: str, title: str, track: int | None = None, count: int | None = None) -> None:
+def import_file(file: str, title: str, track: int | None, count: int | None) -> None:
     """Make a meeting from an audio or video file, or - for standard input. Prints its id."""
     from meetings.work import importing
 
@@ -86,27 +88,29 @@ def show_warnings(meeting: Meeting, but: Container[str] = ()) -> None:
 
 def _have_finished(meeting: Meeting) -> None:
     """By the app if it will, and otherwise here."""
-    server = control.find_server()
-    if server and server.call("meetings/adopt", id=meeting.id)["adopted"]:
+    if waiting.app_adopts(meeting):
         if sys.stderr.isatty():
             click.echo("Transcribing now. `hex meetings list` shows when it is complete.", err=True)
         return
-    from meetings.commands.waiting import finish_here
+    from streams.commands.models import choice_in_force
+    from streams.commands.narration import prepare_here
+    from streams.engine.models.store import ModelStore
 
     known = list(meeting.warnings)
     try:
-        finish_here(meeting)
+        prepare_here(choice_in_force()[0], ModelStore(settings.MODELS_DIR))
+        waiting.wait_for(meeting, Kind.FINISH)
     except KeyboardInterrupt:
         click.echo("\nThe audio is kept, and `hex start` finishes its transcript.", err=True)
         raise
     if meeting.status == Status.FAILED:
         raise MeetingError(f"{meeting.warnings[-1]} Try `hex meetings retry {meeting.id}`.")
     show_warnings(meeting, but=known)
-    if meeting.notes_wanted and meeting.entries.exists():
+    if meeting.wants(Kind.NOTES) and meeting.entries.exists():
         from meetings.chat import notes
 
         try:
-            asyncio.run(notes.write(meeting))
+            asyncio.run(notes.write_here(meeting))
         except MeetingError as error:
             click.echo(f"Warning: No notes were written. {error}", err=True)
 

@@ -10,8 +10,9 @@ from common.printable import printable
 from meetings import queries
 from meetings.commands.lines import line_at, quote
 from meetings.commands.options import from_option, id_argument
+from meetings.commands.waiting import on_interrupt, wait_for
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Retranscription
+from meetings.models import Job, Kind, Meeting
 from streams.commands.models import choice_in_force
 from streams.commands.narration import prepare_here
 from streams.commands.options import language_option
@@ -103,7 +104,6 @@ def transcribe_again(
     name: str, model_name: str | None, language: str | None, drop_edits: bool
 ) -> None:
     """Transcribe a complete meeting again from its audio, with today's vocabulary."""
-    from meetings.commands.waiting import on_interrupt, wait_for
     from meetings.corrections import retranscription
 
     retranscription.check(meeting := queries.find(name))
@@ -113,21 +113,22 @@ def transcribe_again(
     droppable_edits = _agree_to_drop_edits(meeting, drop_edits, "Add --drop-edits to go on.")
     prepare_here(model, ModelStore(settings.MODELS_DIR))
     retranscription.request(meeting, model, language, droppable_edits)
+    known_problem = meeting.speakers_problem
     with on_interrupt(lambda: retranscription.cancel(meeting)):
-        done = wait_for(meeting)
-    if not (job := retranscription.of(meeting)):
+        wait_for(meeting, *Job.ON_SPEAKERS)
+    if not (job := meeting.job(Kind.RETRANSCRIBE)):
         raise MeetingError("It was cancelled, and the transcript is as it was.")
-    if job.state == Retranscription.State.FAILED:
-        raise MeetingError(f"{retranscription.FAILED} {job.problem}")
-    if job.state == Retranscription.State.HELD:
+    if job.problem:
+        raise MeetingError(job.problem)
+    if job.state == Job.State.HELD:
         advice = (
             "The new transcript waits, since lines were edited meanwhile. Run `hex meetings "
             f"use-new-transcript {meeting.id}`, or `hex meetings cancel-transcribing {meeting.id}`."
         )
         retranscription.accept(meeting, _agree_to_drop_edits(meeting, False, advice))
-    click.echo(f"Transcribed again with {catalog.from_stored(job.model).title}.")
-    if done.speakers_problem not in ("", meeting.speakers_problem):
-        click.echo(f"Warning: {done.speakers_problem}", err=True)
+    click.echo(f"Transcribed again with {retranscription.model_of(job).title}.")
+    if (problem := meeting.speakers_problem) not in ("", known_problem):
+        click.echo(f"Warning: {problem}", err=True)
 
 
 @click.command("use-new-transcript")

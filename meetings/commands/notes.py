@@ -7,7 +7,7 @@ import click
 
 from meetings import queries
 from meetings.commands.options import id_argument, use_own_notes_option
-from meetings.models import NOTES_OUTDATED, Meeting
+from meetings.models import NOTES_OUTDATED, Kind, Meeting
 
 
 @click.command("notes")
@@ -21,7 +21,7 @@ def write_notes(name: str, allowed: bool | None) -> None:
     meeting = queries.find(name)
     if allowed is not None:
         own_notes.allow_use(meeting, allowed)
-    asyncio.run(notes.write(meeting))
+    asyncio.run(notes.write_here(meeting))
     _print(meeting)
 
 
@@ -48,7 +48,7 @@ def remove_notes(name: str) -> None:
 @id_argument
 def cancel_notes(name: str) -> None:
     """Stop writing a meeting's notes. Earlier notes stay."""
-    if not queries.find(name).cancel_notes():
+    if not queries.find(name).cancel(Kind.NOTES):
         click.echo("No notes are being written for this meeting.", err=True)
 
 

@@ -9,9 +9,10 @@ from common.commands.output import table
 from meetings import queries, times
 from meetings.commands.lines import line_at, quote
 from meetings.commands.options import count_option, from_option, id_argument, json_option
+from meetings.commands.waiting import on_interrupt, wait_for
 from meetings.documents import talking
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Status
+from meetings.models import Job, Kind, Meeting, Status
 
 speaker_argument = click.argument("label", metavar="SPEAKER")
 
@@ -42,7 +43,6 @@ def list_speakers(name: str, as_json: bool) -> None:
 )
 def find_speakers(name: str, count: int | None, shared_microphone: bool | None) -> None:
     """Tell a meeting's speakers apart again, from its stored audio."""
-    from meetings.commands.waiting import on_interrupt
     from meetings.corrections import speakers
 
     meeting = queries.find(name)
@@ -166,15 +166,15 @@ def _row(each: talking.Overview) -> tuple[str, ...]:
 
 
 def _activity(meeting: Meeting) -> str:
-    if (percent := meeting.speakers_percent) is not None:
-        return f"Finding the speakers: {percent}%."
-    return "The speakers are waiting to be found." if meeting.speakers_wanted else ""
+    if job := meeting.speakers_search:
+        return f"{job.progress}."
+    return "The speakers are waiting to be found." if meeting.wants(Kind.SPEAKERS) else ""
 
 
 def _have_done(meeting: Meeting) -> None:
-    from meetings.commands.waiting import have_done
-
-    have_done(meeting)
+    wait_for(meeting, *Job.ON_SPEAKERS)
+    if problem := meeting.speakers_problem:
+        raise MeetingError(problem)
 
 
 COMMANDS = (

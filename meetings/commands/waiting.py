@@ -1,59 +1,38 @@
-"""Sees a command's work on a meeting through, with a progress bar."""
+"""Sees a command's jobs through, with a progress bar."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
-
-from asgiref.sync import sync_to_async
-from django.conf import settings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from common import control
 from common.commands.output import Report, progress_bar
 from common.tasks import background
-from meetings import speakers_queue
-from meetings.corrections import retranscription
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Retranscription
-from meetings.work.finishing import finish
-from streams.commands.models import choice_in_force
-from streams.commands.narration import prepare_here
-from streams.engine.engine import Engine
-from streams.engine.models.catalog import Model, from_stored
-from streams.engine.models.store import ModelStore
-from streams.startup import start_engine
+from meetings.models import Job, Kind, Meeting
 
 POLL_SECONDS = 0.25
 
 
-def finish_here(meeting: Meeting) -> None:
-    """Takes it from its audio to complete or failed, with an engine in this process."""
-    model, language = choice_in_force()
-    prepare_here(model, ModelStore(settings.MODELS_DIR))
+def app_adopts(meeting: Meeting) -> bool:
+    server = control.find_server()
+    return bool(server and server.call("meetings/adopt", id=meeting.id)["adopted"])
+
+
+def wait_for(meeting: Meeting, *kinds: Kind) -> None:
+    """Has the app do the meeting's jobs if it will, and otherwise does them here."""
+    pending = meeting.jobs.pending().filter(kind__in=kinds)
     with progress_bar() as report:
-        asyncio.run(_work_here(finish, meeting, model, language, report))
-
-
-def have_done(meeting: Meeting) -> None:
-    """For work on the speakers. Raises MeetingError if it fails."""
-    if problem := wait_for(meeting).speakers_problem:
-        raise MeetingError(problem)
-
-
-def wait_for(meeting: Meeting) -> Meeting:
-    """Has the app do what is wanted if it will, and otherwise does it here."""
-    with progress_bar() as report:
-        while current := speakers_queue.waiting().filter(id=meeting.id).first():
-            if not speakers_queue.is_running(current) and not _app_will():
-                asyncio.run(
-                    _work_here(speakers_queue.work_on, current, *_choice_for(current), report)
-                )
+        while job := pending.first():
+            if job.available and not app_adopts(meeting) and job.claim():
+                _run_here(job, report)
             else:
-                _show(current, report)
+                _show(job, report)
                 time.sleep(POLL_SECONDS)
-    if not (done := Meeting.objects.filter(id=meeting.id).first()):
-        raise MeetingError("The meeting was deleted.")
-    return done
+    try:
+        meeting.refresh_from_db()
+    except Meeting.DoesNotExist:
+        raise MeetingError("The meeting was deleted.") from None
 
 
 @contextmanager
@@ -66,52 +45,33 @@ def on_interrupt(cancel: Callable[[], object]) -> Iterator[None]:
         raise
 
 
-@asynccontextmanager
-async def _showing_progress(meeting: Meeting, report: Report) -> AsyncIterator[None]:
-    """For work in this process, which keeps `meeting` up to date."""
+def _run_here(job: Job, report: Report) -> None:
+    from meetings import runner
+    from meetings.corrections import retranscription
+    from streams.commands.models import choice_in_force
+    from streams.startup import start_engine
+
+    model, language = choice_in_force()
+    if job.kind == Kind.RETRANSCRIBE:
+        # So that no second model is loaded.
+        model, language = retranscription.model_of(job), job.arguments["language"]
 
     async def follow() -> None:
         while True:
-            await sync_to_async(_show)(meeting, report)
+            _show(job, report)
             await asyncio.sleep(POLL_SECONDS)
 
-    async with background(follow()):
-        yield
+    async def run() -> None:
+        engine = await start_engine(model, language)
+        try:
+            async with background(follow()):
+                await runner.perform(engine, job)
+        finally:
+            await engine.close()
+
+    asyncio.run(run())
 
 
-async def _work_here(
-    work: Callable[[Engine, Meeting], Awaitable[None]],
-    meeting: Meeting,
-    model: Model,
-    language: str,
-    report: Report,
-) -> None:
-    engine = await start_engine(model, language)
-    try:
-        async with _showing_progress(meeting, report):
-            await work(engine, meeting)
-    finally:
-        await engine.close()
-
-
-def _choice_for(meeting: Meeting) -> tuple[Model, str]:
-    """So that no second model is loaded."""
-    job = retranscription.of(meeting)
-    if job and job.state == Retranscription.State.WANTED:
-        return from_stored(job.model), job.language
-    return choice_in_force()
-
-
-def _app_will() -> bool:
-    server = control.find_server()
-    return bool(server and server.call("meetings/working")["working"])
-
-
-def _show(meeting: Meeting, report: Report) -> None:
-    if (percent := meeting.speakers_percent) is not None:
-        report("Finding the speakers", percent / 100)
-    elif (job := retranscription.of(meeting)) and job.running:
-        if job.progress is None:
-            report("Loading the model", None)
-        else:
-            report("Transcribing again", job.progress / 100)
+def _show(job: Job, report: Report) -> None:
+    if job.stage:
+        report(job.stage, None if job.percent is None else job.percent / 100)

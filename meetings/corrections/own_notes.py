@@ -6,7 +6,7 @@ from django.db import transaction
 
 from meetings import storage, times
 from meetings.errors import Conflict, MeetingError
-from meetings.models import Bookmark, Meeting, Status, clean_title
+from meetings.models import Bookmark, Kind, Meeting, Status, clean_title
 from streams.engine.text import without_controls
 
 MAX_LENGTH = 100_000
@@ -42,8 +42,8 @@ def allow_use(meeting: Meeting, allowed: bool) -> None:
     _refresh(meeting)
     if allowed == meeting.use_own_notes:
         return
-    if not allowed and meeting.notes_under_way:
-        meeting.cancel_notes()
+    if not allowed and (job := meeting.job(Kind.NOTES)) and job.running:
+        job.delete()
     storage.revise(meeting, use_own_notes=allowed, notes_parts={})
 
 

@@ -8,17 +8,15 @@ from django.db import transaction
 from meetings import storage, tracks
 from meetings.corrections import editing
 from meetings.errors import MeetingError
-from meetings.models import Entry, Meeting, Retranscription, Status
+from meetings.models import Entry, Job, Kind, Meeting, Status
 from meetings.work import attribution
-from streams.engine.models.catalog import Model
+from streams.engine.models.catalog import Model, from_stored
 
-FAILED = "Transcribing again failed, and the transcript is as it was."
 LINE_FIELDS = "source", "start_ms", "end_ms", "text", "words"
-State = Retranscription.State
 
 
-def of(meeting: Meeting) -> Retranscription | None:
-    return Retranscription.objects.filter(meeting=meeting).defer("lines").first()
+def model_of(job: Job) -> Model:
+    return from_stored(job.arguments["model"])
 
 
 def check(meeting: Meeting) -> None:
@@ -31,45 +29,40 @@ def check(meeting: Meeting) -> None:
 
 @transaction.atomic
 def request(meeting: Meeting, model: Model, language: str, droppable_edits: str = "") -> None:
-    """It takes the place of an earlier request, unless that is the same and still under way."""
     meeting.refresh_from_db()
     check(meeting)
     _check_agreed(meeting, droppable_edits)
-    earlier = Retranscription.objects.filter(meeting=meeting)
-    same = earlier.filter(model=model.name, language=language, state=State.WANTED)
-    if not same.filter(droppable_edits=droppable_edits).exists():
-        earlier.delete()
-        earlier.create(
-            meeting=meeting, model=model.name, language=language, droppable_edits=droppable_edits
-        )
+    arguments = {"model": model.name, "language": language, "droppable_edits": droppable_edits}
+    Job.want(Kind.RETRANSCRIBE, arguments, meeting=meeting)
 
 
 def cancel(meeting: Meeting) -> bool:
     """Also drops a transcript that is held, or the news of a failure. False if there was none."""
-    unfinished = Retranscription.objects.filter(meeting=meeting).exclude(state=State.DONE)
+    unfinished = meeting.jobs.filter(kind=Kind.RETRANSCRIBE).exclude(state=Job.State.DONE)
     return bool(unfinished.delete()[0])
 
 
 @transaction.atomic
-def finish(job: Retranscription, entries: list[Entry]) -> None:
-    wanted = Retranscription.objects.filter(id=job.id, state=State.WANTED)
-    if not wanted.exists():
-        return
-    if editing.digest(job.meeting) in ("", job.droppable_edits):
+def finish(job: Job, entries: list[Entry]) -> None:
+    """The new transcript is held if it would drop edits that the owner has not agreed to lose."""
+    if editing.digest(job.meeting) in ("", job.arguments["droppable_edits"]):
+        job.end()
         _replace_transcript(job.meeting, entries)
     else:
         lines = [[getattr(entry, name) for name in LINE_FIELDS] for entry in entries]
-        wanted.update(state=State.HELD, lines=lines, worker="")
+        job.change(state=Job.State.HELD, result=lines)
 
 
 @transaction.atomic
 def accept(meeting: Meeting, droppable_edits: str) -> None:
     """Uses the new transcript that was held because of edits."""
-    if not (job := Retranscription.objects.filter(meeting=meeting, state=State.HELD).first()):
+    held = meeting.jobs.filter(kind=Kind.RETRANSCRIBE, state=Job.State.HELD)
+    if not (job := held.first()):
         raise MeetingError("No new transcript is waiting.")
     _check_agreed(meeting, droppable_edits)
-    fields = (dict(zip(LINE_FIELDS, line, strict=True)) for line in job.lines)
+    fields = (dict(zip(LINE_FIELDS, line, strict=True)) for line in job.result)
     _replace_transcript(meeting, [Entry(meeting=meeting, **each) for each in fields])
+    held.update(state=Job.State.DONE, result=[])
 
 
 def _check_agreed(meeting: Meeting, droppable_edits: str) -> None:
@@ -82,9 +75,8 @@ def _replace_transcript(meeting: Meeting, entries: list[Entry]) -> None:
     lines = attribution.carry_over(meeting, entries)
     attribution.keep_only(meeting, lines)
     meeting.drop_unused_speakers()
-    Retranscription.objects.filter(meeting=meeting).update(state=State.DONE, lines=[], worker="")
     # The earlier transcript had too little to tell who spoke.
     unknown = [line for line in lines if not line.said_by_id and not line.known_speaker]
     if 2 * len(unknown) > len(lines):
-        meeting.change(speakers_wanted=True, speakers_problem="")
+        Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
     storage.revise(meeting)

@@ -13,6 +13,8 @@ from meetings.models import (
     OPEN,
     OWNER,
     Entry,
+    Job,
+    Kind,
     Meeting,
     NamedBy,
     Speaker,
@@ -74,7 +76,7 @@ def rename(
     to be remembered under another spelling.
 
     With `remember`, the server learns the voice from the stored audio in the next seconds.
-    `speaker.voice_wanted` is set until then, and a failure goes to `meeting.speakers_problem`.
+    `speaker.voice_wanted` holds until then, and a failure goes to `meeting.speakers_problem`.
     """
     _refresh(speaker)
     name = _checked_name(speaker, name)
@@ -91,13 +93,15 @@ def rename(
         else:
             taught.update(learned_from=None)
         speaker.voice = voice if same_person and name else None
-    if not taught.exists():
-        if remember:
-            _check_can_be_remembered(speaker)
-        speaker.voice_wanted = bool(name) and (remember or speaker.voice_wanted)
+    speaker.meeting.failed_speaker_jobs().delete()
+    if not name:
+        speaker.jobs.all().delete()
+    elif remember and not taught.exists():
+        _check_can_be_remembered(speaker)
+        Job.want(Kind.VOICE, meeting=speaker.meeting, speaker=speaker)
     speaker.name, speaker.named_by = name, NamedBy.OWNER
     speaker.save()
-    storage.revise(speaker.meeting, speakers_problem="")
+    storage.revise(speaker.meeting)
 
 
 @transaction.atomic
@@ -130,8 +134,11 @@ def merge(speaker: Speaker, into: Speaker) -> None:
     has_better_name = not into.name or (into.recognized and not speaker.recognized)
     if speaker.name and has_better_name and into.number != OWNER:
         into.name, into.named_by = speaker.name, speaker.named_by
-        into.voice, into.voice_wanted = speaker.voice, speaker.voice_wanted
+        into.voice = speaker.voice
         into.save()
+        into.jobs.all().delete()
+        if speaker.voice_wanted:
+            Job.want(Kind.VOICE, meeting=meeting, speaker=into)
         Voice.objects.filter(learned_from=speaker).update(learned_from=into)
     Speaker.objects.filter(id=speaker.id).delete()
     storage.revise(meeting)
@@ -154,7 +161,7 @@ def reassign(entry: Entry, speaker: Speaker | None) -> Speaker:
     meeting.drop_unused_speakers()
     if attribution.is_postponed(meeting):
         # A search that nobody asked for would undo this.
-        meeting.change(speakers_wanted=False)
+        meeting.cancel(Kind.SPEAKERS)
     storage.revise(meeting)
     return speaker
 
@@ -166,8 +173,7 @@ def request(
     """Has the server find the speakers again, or notes the wishes for a meeting still under way.
 
     `count` is how many people there are to tell apart, which leaves out `You`; None has it worked
-    out. `shared_microphone` stays as it is unless given. Follow `meeting.speakers_wanted`,
-    `meeting.speakers_percent` and `meeting.speakers_problem`.
+    out. `shared_microphone` stays as it is unless given.
     """
     check_count(count)
     meeting.refresh_from_db()
@@ -175,19 +181,18 @@ def request(
         raise MeetingError("This meeting's audio is gone, so its speakers can't be found.")
     if meeting.status == Status.COMPLETE:
         _add_owner(meeting)
-    meeting.change(
-        speakers_wanted=True,
-        speakers_problem="",
-        speaker_count=count,
-    )
+    meeting.change(speaker_count=count)
     if shared_microphone not in (None, meeting.shared_microphone):
         storage.revise(meeting, shared_microphone=shared_microphone)
+    if meeting.status == Status.COMPLETE:
+        meeting.failed_speaker_jobs().delete()
+        Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
 
 
 def cancel(meeting: Meeting) -> bool:
-    """Whoever is searching a complete meeting sees this and stops. False if none was wanted."""
-    wanted = Meeting.objects.filter(id=meeting.id, status=Status.COMPLETE, speakers_wanted=True)
-    return bool(wanted.update(speakers_wanted=False, speakers_problem=CANCELLED))
+    """False if no search was pending. The page goes on saying that it was cancelled."""
+    pending = meeting.jobs.pending().filter(kind=Kind.SPEAKERS)
+    return bool(pending.update(state=Job.State.FAILED, problem=CANCELLED))
 
 
 def check_count(count: int | None) -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from meetings import storage
 from meetings.corrections import twins
 from meetings.errors import MeetingError
-from meetings.models import MAX_NAME_LENGTH, NamedBy, Speaker, Voice, clean_title
+from meetings.models import MAX_NAME_LENGTH, Job, NamedBy, Speaker, Voice, clean_title
 
 NUMBERED = re.compile(r"(?:speaker ?)?([0-9]{1,4})", re.IGNORECASE)
 
@@ -73,14 +73,14 @@ def learn(speaker: Speaker, heard: Voice) -> None:
     else:
         voice, heard.learned_from = heard, speaker
     voice.save()
-    speaker.voice, speaker.voice_wanted = voice, False
+    speaker.voice = voice
     speaker.save()
 
 
 @transaction.atomic
 def forget(voice: Voice) -> None:
     """For good. Names that the owner gave or confirmed stay; those only recognized go."""
-    Speaker.objects.filter(name=voice.name).update(voice_wanted=False)
+    Job.objects.pending().filter(speaker__name=voice.name).delete()
     for guess in Speaker.objects.filter(voice=voice, named_by=NamedBy.VOICE):
         _drop_guess(guess)
     Voice.objects.filter(id=voice.id).delete()

@@ -3,11 +3,9 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import IO
 
 from django.core.handlers.asgi import ASGIRequest
-from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -18,46 +16,38 @@ from common.http.replies import json_reply
 from meetings import queries, retention, runtime, storage
 from meetings.documents.contents import Contents, Selection
 from meetings.errors import MeetingError
-from meetings.models import OPEN, Meeting, Status, Upload
+from meetings.models import Kind, Meeting, Status, Upload
 from meetings.pages.forms import SpeakerOptions
 from meetings.settings import AUTOMATIC_NOTES, RETENTION
-from meetings.work import uploads, watching
+from meetings.work import finishing, uploads
 from streams.engine.slot import State
 from streams.transcript import track_number
 
 MAX_RESULTS = 20
 PREVIEW_ENTRIES, PREVIEW_CHARACTERS = 30, 280
-
-
-class Stage(StrEnum):
-    WAITING = "Waiting"
-    DECODING = "Reading the audio"
-    WAITING_FOR_MODEL = "Waiting for the model"
-    TRANSCRIBING = "Transcribing"
-    FINDING_SPEAKERS = "Finding the speakers"
-    DONE = "Done"
-    FAILED = "Failed"
+DONE, FAILED = "Done", "Failed"
 
 
 @dataclass(frozen=True)
 class Row:
     upload: Upload
-    stage: Stage
+    stage: str
     percent: int | None = None
     preview: str = ""
+    problem: str = ""
 
 
 def context(*, results: bool) -> dict[str, object]:
     """Without `results`, a file leaves the queue when it is done."""
-    every, first = Upload.objects.select_related("meeting"), Upload.waiting().first()
+    every = Upload.objects.select_related("meeting")
     done = every.filter(meeting__status=Status.COMPLETE)
     shown = [*done.reverse()[: MAX_RESULTS if results else 0], *every.exclude(id__in=done)]
     # One that finishes between the two queries is left out until the next look.
-    rows = [_row(each, first) for each in sorted(shown, key=lambda each: each.id)]
-    finished = [row for row in reversed(rows) if row.stage is Stage.DONE]
+    rows = [_row(each) for each in sorted(shown, key=lambda each: each.id)]
+    finished = [row for row in reversed(rows) if row.stage == DONE]
     return {
         "results": results,
-        "rows": [*(row for row in rows if row.stage is not Stage.DONE), *finished],
+        "rows": [*(row for row in rows if row.stage != DONE), *finished],
         "any_done": bool(finished),
         "more_done": max(done.count() - MAX_RESULTS, 0),
         "kept_for": retention.period(RETENTION.get()),
@@ -135,24 +125,21 @@ def _changed() -> HttpResponse:
     return HttpResponse(status=204, headers={"HX-Trigger": "database-changed"})
 
 
-def _row(upload: Upload, first_waiting: Upload | None) -> Row:
-    meeting, app = upload.meeting, runtime.current()
-    if upload == first_waiting and not (meeting or upload.problem):
-        return Row(upload, Stage.DECODING, upload.decoded_percent)
-    if not meeting:
-        return Row(upload, Stage.FAILED if upload.problem else Stage.WAITING)
-    if meeting.status == Status.COMPLETE:
-        return Row(upload, Stage.DONE, preview=_preview(meeting))
-    if meeting.status not in OPEN:
-        return Row(upload, Stage.FAILED)
-    if meeting.id != app.in_turn:
-        return Row(upload, Stage.WAITING)
-    if (percent := meeting.speakers_percent) is not None:
-        return Row(upload, Stage.FINDING_SPEAKERS, percent)
-    if app.speech.engine.held.state is not State.READY:
-        return Row(upload, Stage.WAITING_FOR_MODEL)
-    done_ms = meeting.entries.aggregate(end=Max("end_ms"))["end"] or 0
-    return Row(upload, Stage.TRANSCRIBING, watching.percent(done_ms, meeting.duration_ms))
+def _row(upload: Upload) -> Row:
+    meeting = upload.meeting
+    if meeting and meeting.status == Status.COMPLETE:
+        return Row(upload, DONE, preview=_preview(meeting))
+    if meeting and meeting.status == Status.FAILED:
+        return Row(upload, FAILED, problem="".join(meeting.warnings[-1:]))
+    job = meeting.job(Kind.FINISH) if meeting else upload.jobs.first()
+    if job and job.problem:
+        return Row(upload, FAILED, problem=job.problem)
+    if not (job and job.running and job.stage):
+        return Row(upload, "Waiting")
+    has_model = runtime.current().speech.engine.held.state is State.READY
+    if job.stage == finishing.TRANSCRIBING and not has_model:
+        return Row(upload, "Waiting for the model")
+    return Row(upload, job.stage, job.percent)
 
 
 def _preview(meeting: Meeting) -> str:

@@ -1,25 +1,18 @@
 from collections import defaultdict
 from datetime import datetime
-from pathlib import PurePath
 
 from asgiref.sync import sync_to_async
 from django.contrib import messages
-from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from common.http.errors import ApiError
-from common.http.replies import json_reply
 from meetings import queries, runtime
 from meetings.corrections import speakers
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Speaker
 from meetings.pages import files, search
 from meetings.pages.forms import SpeakerOptions
-from meetings.work import importing
-from streams.transcript import track_number
 
 PAGE_LENGTH = 30
 
@@ -94,18 +87,3 @@ async def stop(request: HttpRequest) -> HttpResponse:
             return redirect("meeting", last.meeting.id)
         messages.error(request, str(error))
         return redirect("meetings")
-
-
-@require_POST
-async def upload(request: ASGIRequest) -> HttpResponse:
-    """Version 0.1's route, which answers with the meeting. The pages use `files.receive`."""
-    app, title = runtime.current(), PurePath(request.GET.get("name", "")).stem
-    try:
-        app.require_enabled()
-        track = track_number(request.GET.get("track"))
-        count = SpeakerOptions.read(request.GET)["count"]
-        meeting = await sync_to_async(importing.import_audio)(request._stream, title, track, count)
-    except (MeetingError, ApiError, OSError) as error:
-        return json_reply({"message": getattr(error, "strerror", None) or str(error)}, 400)
-    await app.adopt(meeting.id)
-    return json_reply({"url": reverse("meeting", args=[meeting.id])})

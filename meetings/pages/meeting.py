@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from asgiref.sync import async_to_sync
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -49,19 +48,11 @@ def button(act: Callable[[HttpRequest, Meeting], None]) -> Callable[..., HttpRes
 
 
 @button
-def rename(request: HttpRequest, meeting: Meeting) -> None:
-    """For a plain form. The page uses `EditTitle`, which notices another tab's change."""
-    storage.rename(meeting, request.POST.get("title", ""))
-
-
-@button
 def retry(request: HttpRequest, meeting: Meeting) -> None:
-    app = runtime.current()
-    app.require_enabled()
+    runtime.current().require_enabled()
     # It is refused where an earlier click has reopened it.
     with suppress(MeetingError):
         storage.reopen(meeting)
-        async_to_sync(app.adopt)(meeting.id)
 
 
 @button

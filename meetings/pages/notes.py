@@ -14,7 +14,7 @@ from common.errors import OwnerError
 from meetings import queries, runtime
 from meetings.chat import note_versions, questions, rendering
 from meetings.errors import MeetingError
-from meetings.models import Meeting
+from meetings.models import Job, Kind, Meeting
 from meetings.pages.meeting import button
 from meetings.settings import NOTES
 from meetings.templatetags.meeting_notes import notes_digest
@@ -62,12 +62,12 @@ def _shows_current_notes(request: HttpRequest, meeting: Meeting) -> bool:
 def write_notes(request: HttpRequest, meeting: Meeting) -> None:
     runtime.current().require_enabled()
     if _shows_current_notes(request, meeting):
-        meeting.request_notes()
+        Job.want(Kind.NOTES, meeting=meeting)
 
 
 @card_button
 def cancel_notes(request: HttpRequest, meeting: Meeting) -> None:
-    meeting.cancel_notes()
+    meeting.cancel(Kind.NOTES)
 
 
 @card_button

@@ -5,12 +5,12 @@ from django.views.decorators.http import require_POST
 
 from meetings.corrections import voices
 from meetings.errors import MeetingError
-from meetings.models import MAX_NAME_LENGTH, Speaker, Voice
+from meetings.models import MAX_NAME_LENGTH, Job, Speaker, Voice
 from meetings.pages.dialogs import BaseDialog
 
 
 def page(request: HttpRequest) -> HttpResponse:
-    learning = Speaker.objects.filter(voice_wanted=True).select_related("meeting")
+    learning = Speaker.objects.filter(jobs__state__in=Job.PENDING).select_related("meeting")
     context = {"voices": voices.listed(), "learning": learning}
     return render(request, "meetings/voices.html", context)
 

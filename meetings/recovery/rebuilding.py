@@ -11,7 +11,7 @@ from common.files import sync_folder
 from meetings import layout, queries, retention, times, tracks
 from meetings.chat import note_basis
 from meetings.errors import MeetingError
-from meetings.models import Bookmark, Entry, Meeting, Status, Upload, root
+from meetings.models import OPEN, Bookmark, Entry, Job, Kind, Meeting, Status, Upload, root
 from meetings.recovery import leftovers, manifest, salvage
 from meetings.recovery.manifest import Manifest
 from meetings.search import index
@@ -59,6 +59,8 @@ def _recover(folder: Path, outcome: Outcome) -> None:
         meeting.ended_ms = meeting.timestamp_ms + tracks.duration_ms(folder)
     _check_retention(meeting)
     _store(meeting, found)
+    if meeting.status in OPEN:
+        Job.want(Kind.FINISH, meeting=meeting)
     outcome.meetings.append(meeting)
     outcome.salvaged += stored is None
 
@@ -134,6 +136,7 @@ def _queue_again(path: Path) -> bool:
         return False
     arrived = times.local(round(path.stat().st_mtime * 1000))
     upload = Upload.objects.create(name=f"Recovered file from {arrived}")
+    Job.want(Kind.IMPORT, upload=upload)
     path.rename(layout.upload_path(upload))
     sync_folder(root())
     return True

@@ -6,7 +6,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from meetings.chat import rendering
-from meetings.models import NOTES_OUTDATED, Meeting
+from meetings.models import NOTES_OUTDATED, Kind, Meeting
 
 register = template.Library()
 
@@ -19,9 +19,10 @@ def notes_html(meeting: Meeting) -> SafeString:
 @register.filter
 def notes_digest(meeting: Meeting) -> str:
     """Changes when the notes' card would."""
-    work = meeting.notes_wanted, meeting.notes_under_way, meeting.notes_progress
+    job = meeting.job(Kind.NOTES)
+    work = job and (job.state, job.running, job.stage, job.problem)
     notes = meeting.notes_title, meeting.summary, meeting.notes_at_ms, meeting.notes_outdated
-    shown = *work, *notes, meeting.notes_problem, meeting.title, meeting.use_own_notes
+    shown = work, *notes, meeting.title, meeting.use_own_notes
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
 
 

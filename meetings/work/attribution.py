@@ -56,11 +56,13 @@ def apply(meeting: Meeting, findings: Findings) -> None:
         _give_microphone_to_owner(meeting)
     _renumber(others)
     _recognize(meeting, speakers, findings.voiceprints)
-    meeting.change(warnings=_warnings(meeting, findings), speakers_problem="")
-    # Wishes that changed at the last moment stay wanted.
+    meeting.change(warnings=_warnings(meeting, findings))
+
+
+def is_final(meeting: Meeting, findings: Findings) -> bool:
+    """Not if there was no search, or the owner's wishes changed at its last moment."""
     wishes = meeting.speaker_count, meeting.shared_microphone
-    if findings.postponed or wishes == (findings.count, findings.shared_microphone):
-        meeting.change(speakers_wanted=findings.postponed)
+    return not findings.postponed and wishes == (findings.count, findings.shared_microphone)
 
 
 def is_postponed(meeting: Meeting) -> bool:

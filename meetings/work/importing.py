@@ -16,7 +16,6 @@ from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, Meeting, Status, root
 from meetings.recovery import manifest
 from meetings.recovery.leftovers import ARRIVING, take_back_uncommitted
-from meetings.work.watching import percent
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, to_s16le
 
@@ -27,7 +26,7 @@ def import_audio(
     track: int | None = None,
     speaker_count: int | None = None,
     *,
-    on_progress: Callable[[int], None] = lambda percent: None,
+    on_progress: Callable[[int, int], None] = lambda done_ms, total_ms: None,
     on_made: Callable[[Meeting], None] = lambda meeting: None,
 ) -> Meeting:
     """The meeting exists only once its audio is safely stored.
@@ -72,7 +71,7 @@ def _taken_back_on_failure(scratch: Path) -> Iterator[None]:
 
 
 def _store(
-    source: IO[bytes], folder: Path, track: int | None, on_progress: Callable[[int], None]
+    source: IO[bytes], folder: Path, track: int | None, on_progress: Callable[[int, int], None]
 ) -> tuple[str, ...]:
     """Returns the warnings about the file."""
     audio = AudioFile(source, track)
@@ -81,7 +80,7 @@ def _store(
             for piece in audio.pieces():
                 stored.write(to_s16le(piece))
                 done_ms, total_ms = stored.tell() // tracks.BYTES_PER_MS, audio.stated_duration_ms
-                on_progress(percent(done_ms, total_ms) if total_ms else 0)
+                on_progress(done_ms if total_ms else 0, total_ms or 0)
             make_durable(stored)
     finally:
         audio.close()

@@ -1,6 +1,7 @@
 """Takes the voiceprint of someone whom the owner asked to have remembered, from their lines."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from asgiref.sync import sync_to_async
 from django.db import transaction
@@ -8,9 +9,8 @@ from django.db import transaction
 from meetings.corrections import voices
 from meetings.documents.talking import talking_ms
 from meetings.errors import MeetingError
-from meetings.models import SOURCES, Entry, Speaker, Voice
+from meetings.models import SOURCES, Entry, Job, Speaker, Voice
 from meetings.work import diarizing, replay
-from meetings.work.failures import reason_for
 from streams.audio import pcm
 from streams.engine.engine import Engine
 from streams.engine.speakers import stage
@@ -19,20 +19,14 @@ from streams.engine.speakers.turns import Voiceprint
 ENOUGH_MS = 120_000
 
 
-async def learn(engine: Engine, speaker: Speaker) -> None:
-    """A failure goes to the meeting's `speakers_problem`."""
+async def learn(engine: Engine, job: Job) -> None:
+    speaker = await Speaker.objects.aget(jobs=job)
     entries = await sync_to_async(_longest_lines)(speaker)
-    try:
-        found = await stage.find_speakers(
-            engine, _pieces(speaker, entries), diarizing.LABEL, count=1
-        )
-        if not found.voiceprints:
-            raise MeetingError("No clear speech was found in their lines.")
-    except Exception as error:
-        await sync_to_async(_give_up)(speaker, reason_for(error))
-    else:
-        speech_ms = talking_ms(entries)
-        await sync_to_async(_remember)(speaker, found.voiceprints[0], speech_ms)
+    pieces = _pieces(job.meeting.folder, entries)
+    found = await stage.find_speakers(engine, pieces, diarizing.LABEL, count=1)
+    if not found.voiceprints:
+        raise MeetingError("No clear speech was found in their lines.")
+    await sync_to_async(_remember)(job, speaker, found.voiceprints[0], talking_ms(entries))
 
 
 def _longest_lines(speaker: Speaker) -> list[Entry]:
@@ -45,25 +39,16 @@ def _longest_lines(speaker: Speaker) -> list[Entry]:
     return chosen
 
 
-def _pieces(speaker: Speaker, entries: list[Entry]) -> Iterator[pcm.Samples]:
+def _pieces(folder: Path, entries: list[Entry]) -> Iterator[pcm.Samples]:
     for source in SOURCES:
         if own := [entry for entry in entries if entry.source == source]:
-            pieces = replay.only_during(own, replay.track(speaker.meeting.folder, source))
+            pieces = replay.only_during(own, replay.track(folder, source))
             yield from (piece for piece in pieces if piece.any())
 
 
 @transaction.atomic
-def _remember(speaker: Speaker, voiceprint: Voiceprint, speech_ms: int) -> None:
-    if wanted := Speaker.objects.filter(id=speaker.id, voice_wanted=True).first():
-        stored = voiceprint.astype("<f4").tobytes()
-        try:
-            voices.learn(wanted, Voice(name=wanted.name, voiceprint=stored, speech_ms=speech_ms))
-        except MeetingError as error:
-            _give_up(wanted, str(error))
-
-
-@transaction.atomic
-def _give_up(speaker: Speaker, reason: str) -> None:
-    if Speaker.objects.filter(id=speaker.id, voice_wanted=True).update(voice_wanted=False):
-        problem = f"The voice of {speaker.label} could not be remembered. {reason}"
-        speaker.meeting.change(speakers_problem=problem)
+def _remember(job: Job, speaker: Speaker, voiceprint: Voiceprint, speech_ms: int) -> None:
+    job.end()
+    speaker.refresh_from_db()
+    stored = voiceprint.astype("<f4").tobytes()
+    voices.learn(speaker, Voice(name=speaker.name, voiceprint=stored, speech_ms=speech_ms))

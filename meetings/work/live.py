@@ -1,6 +1,7 @@
 """A meeting from its start: recorded, transcribed alongside, and then finished."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from asgiref.sync import sync_to_async
@@ -8,9 +9,9 @@ from django.db import DatabaseError
 
 from meetings import storage
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Status
+from meetings.models import Job, Meeting, Status
 from meetings.settings import OTHER_SIDE
-from meetings.work import diarizing, finishing
+from meetings.work import diarizing
 from meetings.work.recording import Recording
 from meetings.work.rolling import RollingTranscription
 from streams.audio.microphone import Microphone
@@ -19,10 +20,12 @@ from streams.engine.engine import Engine
 # How often its length and its warnings reach the database.
 REPORT_SECONDS = 1
 
+Finish = Callable[[asyncio.Task[None]], Awaitable[None]]
+
 
 class LiveMeeting:
-    def __init__(self, meeting: Meeting, recording: Recording) -> None:
-        self.meeting, self.recording = meeting, recording
+    def __init__(self, job: Job, recording: Recording) -> None:
+        self.job, self.meeting, self.recording = job, job.meeting, recording
         self._stopped = asyncio.Event()
         self._stalls: list[str] = []
 
@@ -34,7 +37,7 @@ class LiveMeeting:
         meeting = await sync_to_async(Meeting.begin)(
             title, Status.STARTING, shared_microphone=shared_microphone
         )
-        live = cls(meeting, Recording(meeting.folder, microphone, other_side))
+        live = cls(await meeting.jobs.aget(), Recording(meeting.folder, microphone, other_side))
         try:
             await live.recording.open()
         except (MeetingError, OSError) as error:
@@ -61,7 +64,8 @@ class LiveMeeting:
         if not self.recording.whole.is_set():
             await self._report_recording()
 
-    async def run(self, engine: Engine) -> None:
+    async def run(self, engine: Engine, finish: Finish) -> None:
+        """Records until it is stopped, and then hands `finish` the transcription under way."""
         recording = asyncio.create_task(self.recording.run())
         rolling = RollingTranscription(engine, self.meeting, self.recording.whole)
         alongside = asyncio.create_task(rolling.run())
@@ -75,7 +79,7 @@ class LiveMeeting:
                 self.recording.microphone.note_troubles([])
             await self._report(Status.TRANSCRIBING)
             self._stopped.set()
-            await finishing.finish_with_retries(engine, self.meeting, alongside)
+            await finish(alongside)
         finally:
             self._stopped.set()
             for task in (recording, alongside, fetching):

@@ -7,8 +7,8 @@ import time
 from dataclasses import dataclass
 
 from meetings.errors import MeetingError
+from meetings.jobs import explain
 from meetings.models import SOURCES, Meeting
-from meetings.work.failures import explain
 from meetings.work.transcribing import transcribe_track
 from streams.engine.engine import Engine
 

@@ -2,26 +2,21 @@
 
 import shutil
 import threading
-import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from typing import IO
 
-from django.db import transaction
+from asgiref.sync import sync_to_async
+from django.db import connection, transaction
 
 from common import disk
 from common.files import make_durable, sync_folder
 from meetings import layout, storage
 from meetings.errors import MeetingError
-from meetings.models import Meeting, Status, Upload, clean_title, root
+from meetings.models import Job, Kind, Meeting, Status, Upload, Withdrawn, clean_title, root
 from meetings.work import importing
-from meetings.work.failures import explain
 
-REPORT_SECONDS = 0.5
-
-
-class Stopped(Exception):
-    """The upload was cancelled, or the server is quitting."""
+DECODING = "Reading the audio"
 
 
 def receive(
@@ -37,40 +32,40 @@ def receive(
             upload = Upload.objects.create(
                 name=clean_title(name) or "Untitled", track=track, speaker_count=speaker_count
             )
+            Job.want(Kind.IMPORT, upload=upload)
             arriving.rename(layout.upload_path(upload))
             sync_folder(root())
     return upload
 
 
-def decode(upload: Upload, quitting: threading.Event) -> None:
-    """Gives it a meeting or a problem, and deletes its bytes. If it is stopped, it still waits."""
-    row, reported_at = Upload.waiting().filter(id=upload.id), time.monotonic()
+async def decode(job: Job) -> None:
+    """On a thread of its own, since it can take minutes."""
+    upload, stopped = await Upload.objects.aget(jobs=job), threading.Event()
+    try:
+        await sync_to_async(_decode, thread_sensitive=False)(job, upload, stopped)
+    finally:
+        stopped.set()
 
-    def report(percent: int) -> None:
-        nonlocal reported_at
-        if quitting.is_set():
-            raise Stopped
-        if time.monotonic() - reported_at > REPORT_SECONDS:
-            reported_at = time.monotonic()
-            if not row.update(decoded_percent=percent):
-                raise Stopped
+
+def _decode(job: Job, upload: Upload, stopped: threading.Event) -> None:
+    def report(done_ms: int, total_ms: int) -> None:
+        if stopped.is_set():
+            raise Withdrawn
+        job.report(DECODING, done_ms, total_ms)
 
     def link(meeting: Meeting) -> None:
-        if not row.update(meeting=meeting):
-            raise Stopped
-        _leave_to_server(meeting)
+        job.end()
+        upload.meeting = meeting
+        upload.save()
 
     title = PurePath(upload.name).stem
-    try:
-        with layout.upload_path(upload).open("rb") as source:
-            importing.import_audio(
-                source, title, upload.track, upload.speaker_count, on_progress=report, on_made=link
-            )
-    except Stopped:
-        pass
-    except Exception as error:
-        row.update(problem=explain(error))
-    clear_unneeded()
+    with closing(connection), suppress(Withdrawn):
+        try:
+            with layout.upload_path(upload).open("rb") as source:
+                options = upload.track, upload.speaker_count
+                importing.import_audio(source, title, *options, on_progress=report, on_made=link)
+        finally:
+            clear_unneeded()
 
 
 def cancel(upload: Upload) -> None:
@@ -83,10 +78,9 @@ def cancel(upload: Upload) -> None:
 
 def retry(upload: Upload) -> None:
     # It is refused where an earlier press has reopened it.
-    with suppress(MeetingError), transaction.atomic():
+    with suppress(MeetingError):
         if upload.meeting:
             storage.reopen(upload.meeting)
-            _leave_to_server(upload.meeting)
 
 
 def clear_finished() -> None:
@@ -103,8 +97,3 @@ def clear_unneeded() -> None:
         # Windows refuses while the file is being decoded, and `decode` calls this again.
         with suppress(OSError):
             path.unlink()
-
-
-def _leave_to_server(meeting: Meeting) -> None:
-    """The server takes up each open meeting that has no worker, now or after a restart."""
-    meeting.change(worker="")

@@ -61,4 +61,4 @@ export async function refresh() {
 }
 
 [...list.children].forEach(remember);
-for (const topic of ["database", "model", "files"]) document.body.addEventListener(`${topic}-changed`, refresh);
+for (const topic of ["database", "model"]) document.body.addEventListener(`${topic}-changed`, refresh);

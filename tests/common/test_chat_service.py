@@ -67,7 +67,7 @@ def dictate():
 
 def a_new_meeting_gets_notes():
     storage.complete(meeting := stored_meeting())
-    return meeting.notes_wanted
+    return meeting.wants("notes")
 
 
 def drop_zone():

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import runtime, workers
+from meetings import runtime
 from meetings.corrections import editing, retranscription
-from meetings.models import OWNER, Entry, Meeting, Retranscription
+from meetings.models import OWNER, Entry, Kind, Meeting, Withdrawn
 from meetings.tracks import COMPRESSED
 from streams.engine.models import catalog
 from tests.support.idle_runtime import IdleRuntime
-from tests.support.meetings import stored_meeting
+from tests.support.meetings import start_job, stored_meeting
 
 BASE = catalog.find("whisper_base")
 
@@ -55,16 +55,17 @@ def test_each_edit_is_asked_about_before_it_is_dropped(visit, meeting):
     editing.replace(meeting, "agreed", "argued")
     refused = visit("again/", model=BASE.id, edits=before)
     assert "drops your edits of 1 line" in refused
-    assert not Retranscription.objects.exists()
+    assert not meeting.job(Kind.RETRANSCRIBE)
 
     for _ in range(2):
         assert visit("again/", model=BASE.id, edits=asked_about(refused)) == ""
     assert "Waiting to transcribe again" in visit()
-    Retranscription.objects.update(worker=workers.identity(), progress=40)
+    stage = "Transcribing again with Whisper base"
+    job = start_job(meeting.job(Kind.RETRANSCRIBE), stage=stage, percent=40)
     assert "Whisper base: 40%" in visit()
 
     editing.replace(meeting, "We", "They")
-    retranscription.finish(Retranscription.objects.get(), [line(meeting, "system", 0, "New.")])
+    retranscription.finish(job, [line(meeting, "system", 0, "New.")])
     assert "lines that you edited meanwhile" in visit()
     assert meeting.entries.get().text == "They argued."
     assert visit("again/use/", edits=asked_about(visit("again/use/"))) == ""
@@ -75,10 +76,11 @@ def test_a_result_that_comes_after_cancel_is_dropped(visit, meeting):
     assert "not installed" in visit("again/", model="whisper_small")
     assert "has no language" in visit("again/", model=catalog.find("parakeet_v3").id, language="ja")
     visit("again/", model=BASE.id)
-    job = Retranscription.objects.get()
+    job = start_job(meeting.job(Kind.RETRANSCRIBE))
 
     visit("again/cancel/", pressed=1)
-    retranscription.finish(job, [line(meeting, "system", 0, "New.")])
+    with pytest.raises(Withdrawn):
+        retranscription.finish(job, [line(meeting, "system", 0, "New.")])
 
     assert meeting.entries.get().text == "We agreed."
 
@@ -94,9 +96,10 @@ def test_new_lines_go_to_whoever_spoke_then(db):
     both = line(call, "system", 0, "Hello. Hi.")
     both.end_ms, both.words = 1900, [["Hello.", 0, 900], ["Hi.", 1000, 1900]]
     retranscription.request(call, BASE, "auto")
+    job = start_job(call.job(Kind.RETRANSCRIBE))
 
-    retranscription.finish(retranscription.of(call), [both, line(call, "microphone", 9000, "Bye.")])
+    retranscription.finish(job, [both, line(call, "microphone", 9000, "Bye.")])
 
     said = [(entry.said_by, entry.text) for entry in call.entries.all()]
     assert said == [(ada, "Hello."), (bo, "Hi."), (you, "Bye.")]
-    assert not Meeting.objects.get().speakers_wanted
+    assert not call.wants(Kind.SPEAKERS)

@@ -77,7 +77,7 @@ def test_a_paused_meeting_keeps_its_status_and_can_be_bookmarked():
     [listed] = queries.listing()["meetings"]
     assert (listed["status"], listed["paused"]) == ("recording", True)
     assert "paused" in command("list")
-    meeting.change(worker="one that was killed")
+    meeting.jobs.update(worker="one that was killed")
     assert "paused" not in queries.describe(meeting)
 
 

@@ -11,7 +11,7 @@ import pytest
 from django.db import DatabaseError
 
 from meetings import layout, storage, tracks
-from meetings.models import MICROPHONE, SOURCES, Meeting, Status, root
+from meetings.models import MICROPHONE, SOURCES, Job, Meeting, Status, root
 from meetings.recovery import rebuilding
 from meetings.work import importing, recording
 from meetings.work.compression import compress
@@ -85,7 +85,7 @@ def test_completing_clears_the_half_written_files_of_an_earlier_try():
 def test_the_write_that_takes_up_a_recording_says_that_it_was_interrupted():
     Meeting.begin("", Status.RECORDING)
     for _ in range(2):
-        assert Meeting.objects.get().claim()
+        assert Job.objects.get().claim()
         assert Meeting.objects.get().warnings == ["The recording was interrupted."]
 
 

@@ -114,7 +114,8 @@ def test_only_a_partial_export_says_that_it_is(meeting, form):
         (Status.RECORDING, "", "the meeting was interrupted"),
         (Status.FAILED, "", "the transcription failed"),
     ]:
-        meeting.change(status=status, worker=worker)
+        meeting.change(status=status)
+        meeting.jobs.update(worker=worker)
         assert f"Partial transcript: {reason}." in said()
 
 

@@ -3,19 +3,16 @@
 import asyncio
 import threading
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.db import DatabaseError
 
-from meetings import tracks
+from meetings import runner, tracks
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, Meeting, Status
 from meetings.work import finishing, rolling
 from meetings.work.health import TrackHealth
-
-ENGINE = SimpleNamespace(quitting=False, held=object(), prepare=AsyncMock())
+from tests.support.jobs import run_pending
 
 
 @pytest.fixture
@@ -66,7 +63,7 @@ def test_many_losses_make_one_warning_and_never_hide_the_present_one(health):
 
 
 @pytest.fixture
-def meeting(db, settings, tmp_path, monkeypatch):
+def meeting(transactional_db, settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
     monkeypatch.setattr(finishing, "_compress", lambda *_: None)
     meeting = Meeting.begin("", Status.TRANSCRIBING)
@@ -92,7 +89,7 @@ def test_an_unexpected_error_fails_the_meeting(meeting, monkeypatch, caplog, ind
     failing(monkeypatch, finishing, KeyError("private words"))
     if index_too:
         monkeypatch.setattr("meetings.search.index.put", None)
-    async_to_sync(finishing.finish_with_retries)(ENGINE, meeting)
+    run_pending()
     meeting.refresh_from_db()
     assert meeting.status == Status.FAILED
     assert meeting.warnings == ["Transcription failed. There was an unexpected KeyError."]
@@ -101,9 +98,9 @@ def test_an_unexpected_error_fails_the_meeting(meeting, monkeypatch, caplog, ind
 
 def test_the_database_is_not_tried_for_ever(meeting, monkeypatch):
     tries = failing(monkeypatch, finishing, DatabaseError())
-    monkeypatch.setattr(finishing, "AGAIN_SECONDS", 0)
-    monkeypatch.setattr(finishing, "MAX_TRIES", 3)
-    async_to_sync(finishing.finish_with_retries)(ENGINE, meeting)
+    monkeypatch.setattr(runner, "AGAIN_SECONDS", 0)
+    monkeypatch.setattr(runner, "MAX_TRIES", 3)
+    run_pending()
     meeting.refresh_from_db()
     assert (len(tries), meeting.status) == (3, Status.FAILED)
 

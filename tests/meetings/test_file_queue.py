@@ -9,11 +9,12 @@ import pytest
 from django.core.handlers.asgi import ASGIRequest
 from playwright.sync_api import expect
 
-from meetings.models import Meeting, Status, Upload, root
+from meetings.models import Kind, Meeting, Status, Upload, root
 from meetings.pages import files
 from meetings.work import importing, uploads
 from tests.support.hex import eventually
-from tests.support.meetings import listed, once
+from tests.support.jobs import perform
+from tests.support.meetings import listed, start_job
 from tests.support.scripted import TEXT
 from tests.support.speech import encode, join, say, silence
 from tests.support.visitor import Visitor
@@ -34,35 +35,35 @@ def post(server, path, content):
 
 
 @pytest.fixture
-def upload(db, settings, tmp_path):
+def upload(transactional_db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     return uploads.receive(io.BytesIO(encode(silence(3))), "Call.wav")
 
 
 def test_decoding_leaves_only_the_meeting(upload):
-    uploads.decode(upload, threading.Event())
+    perform(Kind.IMPORT)
     meeting = Upload.objects.get().meeting
     assert (meeting.title, meeting.duration_ms) == ("Call", 3000)
     assert list(root().iterdir()) == [meeting.folder]
 
 
 def test_quitting_keeps_the_file_for_the_next_start(upload):
-    quitting = threading.Event()
-    quitting.set()
-    uploads.decode(upload, quitting)
+    stopped = threading.Event()
+    stopped.set()
+    uploads._decode(start_job(upload.jobs.get()), upload, stopped)
     assert (list(Upload.waiting()), Meeting.objects.count()) == ([upload], 0)
-    uploads.decode(upload, threading.Event())
+    perform(Kind.IMPORT)
     assert Meeting.objects.get().duration_ms == 3000
 
 
 def test_cancelling_during_decoding_leaves_nothing(upload, monkeypatch):
     monkeypatch.setattr(importing, "make_durable", lambda _: uploads.cancel(upload))
-    uploads.decode(upload, threading.Event())
+    perform(Kind.IMPORT)
     assert (Upload.objects.count(), Meeting.objects.count(), list(root().iterdir())) == (0, 0, [])
 
 
 def test_a_late_cancel_and_hiding_keep_the_result(upload):
-    uploads.decode(upload, threading.Event())
+    perform(Kind.IMPORT)
     Meeting.objects.update(status=Status.COMPLETE)
     uploads.cancel(upload)
     assert Upload.objects.count() == 1
@@ -86,12 +87,6 @@ def test_files_outlast_a_kill_and_keep_their_order_with_meetings_off(scripted):
     tables = "meetings_entry e JOIN meetings_meeting m ON m.id = meeting_id"
     order = app.query(f"SELECT given_title FROM {tables} GROUP BY m.id ORDER BY min(e.id)")
     assert order == [("short",), ("long",), ("middle",)]
-
-
-def test_the_released_routes(app):
-    assert TEXT in post(app, "/dashboard/upload/", encode(say())).body.decode().splitlines()[-1]
-    url = post(app, "/dashboard/meetings/upload/?name=Call.wav", encode(say())).json["url"]
-    assert once(app, url.split("/")[-2])["meeting"]["title"] == "Call"
 
 
 def test_the_queue_on_home(server, open_dashboard):
@@ -172,5 +167,5 @@ def test_a_browser_that_leaves_while_its_file_is_stored_loses_nothing(upload, mo
         monkeypatch.setattr(uploads, "receive", lambda *given: body.close() or store(*given))
         reply = files.receive(ASGIRequest({"method": "POST", "path": "/"}, body))
     assert reply.status_code == 202
-    uploads.decode(Upload.objects.last(), threading.Event())
+    perform(Kind.IMPORT)
     assert Meeting.objects.get().duration_ms == 2000

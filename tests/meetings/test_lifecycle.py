@@ -187,7 +187,7 @@ def test_trying_again_from_the_page(app, open_dashboard):
 
 
 def test_a_meeting_waits_for_a_database_that_takes_nothing(scripted):
-    app = scripted({"meetings.work.finishing.AGAIN_SECONDS": 0.2}).start(command="start")
+    app = scripted({"meetings.runner.AGAIN_SECONDS": 0.2}).start(command="start")
     fail = "SELECT RAISE(ABORT, 'database or disk is full')"
     app.query(f"CREATE TRIGGER no_room BEFORE INSERT ON meetings_entry BEGIN {fail}; END")
     meeting = imported(app, say())

@@ -1,20 +1,19 @@
 """A meeting's page, whose buttons may be pressed twice."""
 
 import re
-from unittest.mock import AsyncMock
 
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import runtime, storage, workers
-from meetings.models import Meeting, Status
+from meetings import runtime, storage
+from meetings.models import Kind, Status
 from tests.support.idle_runtime import IdleRuntime
-from tests.support.meetings import stored_meeting
+from tests.support.meetings import start_job, stored_meeting
 
 
 @pytest.fixture
 def app(monkeypatch):
-    app = IdleRuntime(adopt=AsyncMock())
+    app = IdleRuntime()
     monkeypatch.setattr(runtime, "_current", app)
     return app
 
@@ -37,16 +36,12 @@ def press_twice(client, meeting, button, **form):
 def test_every_button_of_a_deleted_meeting_leads_to_the_list(client, meeting):
     assert press_twice(client, meeting, "delete").count("The meeting is deleted.") == 1
     assert not meeting.folder.exists()
-    for button in ("rename", "notes", "notes/cancel", "retry"):
+    for button in ("notes", "notes/cancel", "retry"):
         assert (
             client.post(f"/dashboard/meetings/{meeting.id}/{button}/").url == "/dashboard/meetings/"
         )
     refreshed = client.get(f"/dashboard/meetings/{meeting.id}/", headers={"HX-Request": "true"})
     assert refreshed["HX-Redirect"] == "/dashboard/meetings/"
-
-
-def test_renaming_twice(client, meeting):
-    assert ">Büro</h1>" in press_twice(client, meeting, "rename", title="Büro")
 
 
 def test_an_unknown_address_is_none_of_the_pages(client, meeting):
@@ -55,20 +50,20 @@ def test_an_unknown_address_is_none_of_the_pages(client, meeting):
     assert "aria-current" not in reply.text
 
 
-def test_trying_again_twice_starts_one_transcription(client, meeting, app):
+def test_trying_again_twice_starts_one_transcription(client, meeting):
     storage.fail(meeting, "No engine.")
     assert "Transcribing" in press_twice(client, meeting, "retry")
-    app.adopt.assert_awaited_once()
+    assert [job.kind for job in meeting.jobs.pending()] == [Kind.FINISH]
 
 
 def test_notes_are_asked_for_once_and_can_be_cancelled(client, meeting):
     assert "Waiting" in press_twice(client, meeting, "notes", replaces="")
-    meeting.change(notes_worker=workers.identity(), notes_progress="It asks for a pause.")
+    start_job(meeting.job(Kind.NOTES), stage="It asks for a pause.")
     assert "It asks for a pause." in press_twice(client, meeting, "notes", replaces="")
     assert "Being written" not in press_twice(client, meeting, "notes/cancel")
     meeting.change(notes_at_ms=5)
     press_twice(client, meeting, "notes", replaces="")
-    assert not Meeting.objects.get().notes_wanted
+    assert not meeting.wants(Kind.NOTES)
 
 
 def test_a_recording_shows_its_warnings_and_follows_them(client, meeting):

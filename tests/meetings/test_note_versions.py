@@ -27,7 +27,7 @@ TALK = [
     "The broken shelf must be fixed first, because nothing larger fits inside otherwise.",
 ]
 GOOD = "The cracked glaze is replaced with three buckets before the spring market."
-write = async_to_sync(notes.write)
+write = async_to_sync(notes.write_here)
 
 
 def as_json(title, summary, **more):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from meetings.chat import answers
 from tests.support.hex import Hex, eventually
-from tests.support.meetings import Feed, imported, once, show
+from tests.support.meetings import Feed, imported, jobs, once, show
 from tests.support.service import FakeService, chat_reply
 from tests.support.speech import join, say, silence
 
@@ -91,7 +91,7 @@ def test_hung_requests_can_be_cancelled_and_hold_up_no_other(app, service, open_
     with command_that_hangs() as command:
         command.send_signal(signal.SIGINT)
         assert command.stderr.read().strip() == b"Aborted!"
-    assert app.query("SELECT id FROM meetings_meeting WHERE notes_wanted") == []
+    assert not {"waiting", "running"} & {*jobs(app, "notes")}
     page.get_by_role("button", name="Write notes").click()
     expect(page.locator("#notes")).to_contain_text("Being written")
     released.set()
@@ -108,7 +108,7 @@ def test_a_change_while_the_card_is_on_its_way_is_shown(app, open_dashboard):
         answer = route.fetch()
         if "First" in answer.text():
             page.evaluate("window.told = false")
-            app.query("UPDATE meetings_meeting SET notes_problem = 'Second'")
+            app.query("UPDATE meetings_job SET problem = 'Second'")
             eventually(lambda: page.evaluate("told"))
         route.fulfill(response=answer)
 
@@ -118,7 +118,7 @@ def test_a_change_while_the_card_is_on_its_way_is_shown(app, open_dashboard):
     page.route("**/notes/card/*", overtaken)
     page.goto(f"{page.url}meetings/{meeting}/")
     page.wait_for_function("() => window.told")
-    app.query("UPDATE meetings_meeting SET notes_problem = 'First'")
+    app.query("UPDATE meetings_job SET kind = 'notes', state = 'failed', problem = 'First'")
     expect(page.locator("#notes")).to_contain_text("Second")
     page.unroute_all(behavior="wait")
 

@@ -27,7 +27,7 @@ FULL = {
     ],
     "refused": False,
 }
-write = async_to_sync(notes.write)
+write = async_to_sync(notes.write_here)
 
 
 @pytest.fixture

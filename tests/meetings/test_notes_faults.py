@@ -12,18 +12,19 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from common.outbound.services import Access, ServiceError
-from meetings import notes_queue, queries, storage
+from meetings import queries, storage
 from meetings.chat import answers, composing, notes
 from meetings.documents import formats
 from meetings.errors import MeetingError
-from meetings.models import Entry, Meeting
+from meetings.models import Entry, Job, Kind, Meeting
 from meetings.settings import NOTES
+from tests.support.jobs import run_pending
 from tests.support.meetings import stored_meeting
 from tests.support.service import chat_reply
 
 GOOD = '{"title": "New", "summary": "New notes"}'
 LONG = [f"{word} " * 1500 for word in ("first", "other", "third")]
-write = async_to_sync(notes.write)
+write = async_to_sync(notes.write_here)
 
 
 @pytest.fixture
@@ -51,17 +52,6 @@ def limited(seconds):
     return ServiceError(f"It asks for a wait of {seconds} s.", "unavailable", seconds)
 
 
-@async_to_sync
-async def run_queue():
-    """Returns how many meetings were started in each round."""
-    queue, rounds = notes_queue.NotesQueue(lambda: None), []
-    for _ in range(3):
-        await queue.start_wanted()
-        rounds.append(len(queue.tasks))
-        await asyncio.gather(*queue.tasks.values())
-    return rounds
-
-
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
@@ -86,8 +76,8 @@ def test_a_bad_answer_names_its_cause_and_keeps_the_notes(service, reply, cause)
         with pytest.raises(MeetingError, match=cause):
             write(meeting)
         meeting.refresh_from_db()
-        assert (meeting.summary, meeting.notes_wanted) == ("Old notes", False)
-        assert cause in meeting.notes_problem
+        assert (meeting.summary, meeting.wants(Kind.NOTES)) == ("Old notes", False)
+        assert cause in meeting.job(Kind.NOTES).problem
         assert "Old notes" in markdown_file(meeting)
 
 
@@ -103,7 +93,7 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
     meeting, waits = stored_meeting(*LONG), []
 
     async def sleep(seconds):
-        waits.append((seconds, (await Meeting.objects.aget()).notes_progress))
+        waits.append((seconds, (await Job.objects.aget(kind=Kind.NOTES)).stage))
 
     monkeypatch.setattr(asyncio, "sleep", sleep)
     service.replies = [chat_reply("# First\nOne"), limited(90)]
@@ -111,7 +101,11 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
     [(seconds, shown)] = waits
     assert seconds == 90
     assert shown.startswith("It asks for a wait of 90 s. The notes carry on at ")
-    assert (len(service.asked), meeting.summary, meeting.notes_progress) == (5, "New notes", "")
+    assert (len(service.asked), meeting.summary, meeting.wants(Kind.NOTES)) == (
+        5,
+        "New notes",
+        False,
+    )
 
 
 def test_waiting_is_bounded_and_finished_parts_are_kept(service):
@@ -129,13 +123,23 @@ def test_waiting_is_bounded_and_finished_parts_are_kept(service):
 @pytest.mark.parametrize(
     ("fault", "problem"), [(KeyError("secret"), "KeyError"), (OperationalError(), "be stored")]
 )
-def test_the_server_tries_a_few_at_a_time_and_each_once(service, caplog, fault, problem):
+def test_the_server_tries_a_few_at_a_time_and_each_once(
+    service, monkeypatch, caplog, fault, problem
+):
     for _ in range(4):
-        stored_meeting()
-    Meeting.objects.update(notes_wanted=True, notes_worker="1+-99")
-    service.replies = [fault] * 4
-    assert (run_queue(), len(service.asked)) == ([3, 1, 0], 4)
-    assert all(problem in meeting.notes_problem for meeting in Meeting.objects.all())
+        Job.objects.create(kind=Kind.NOTES, meeting=stored_meeting(), worker="1+-99")
+    service.replies, at_once = [fault] * 4, []
+
+    async def post(*given, **options):
+        await asyncio.sleep(0.3)
+        at_once.append(await Job.objects.filter(state="running").acount())
+        return await service(*given, **options)
+
+    monkeypatch.setattr(Access, "post", post)
+    for _ in range(2):
+        run_pending()
+    assert (max(at_once), len(service.asked)) == (3, 4)
+    assert all(problem in meeting.job(Kind.NOTES).problem for meeting in Meeting.objects.all())
     assert "secret" not in caplog.text
 
 

@@ -7,7 +7,7 @@ import signal
 import numpy as np
 
 from tests.support.hex import ROOT, eventually
-from tests.support.meetings import all_news, imported, once, show
+from tests.support.meetings import all_news, imported, jobs, once, show
 from tests.support.scripted_diarizer import voiceprint
 from tests.support.speech import encode, say, silence
 
@@ -21,14 +21,18 @@ def labels(hex, meeting):
 
 
 def kill_in_the_search(app):
-    eventually(lambda: app.query("SELECT 1 FROM meetings_meeting WHERE speakers_progress > 0"))
+    eventually(
+        lambda: app.query(
+            "SELECT 1 FROM meetings_job WHERE percent > 0 AND stage LIKE 'Finding%' AND state = 'running'"
+        )
+    )
     assert "Finding the speakers: 99%" in app.run("meetings", "speakers", "latest").stderr
     app.stop(signal.SIGKILL)
     assert "%" not in app.run("meetings", "speakers", "latest").stderr
 
 
 def test_the_search_survives_kills_and_a_meeting_is_announced_once(scripted):
-    app = scripted({"meetings.work.diarizing.REPORT_SECONDS": 0.05})
+    app = scripted()
     app.store("labs.meeting_finished_event", True)
     app.script(stall_speakers=True)
     meeting = imported(app.start(command="start"), two_lines(), "--speakers", "2")
@@ -41,9 +45,8 @@ def test_the_search_survives_kills_and_a_meeting_is_announced_once(scripted):
     assert labels(app, meeting) == ["Speaker 1", "Speaker 2"]
 
     app.script(stall_speakers=True)
-    app.query(
-        "UPDATE meetings_meeting SET speakers_wanted = 1, speaker_count = 1, speakers_progress = 0"
-    )
+    app.query("UPDATE meetings_meeting SET speaker_count = 1")
+    app.query("UPDATE meetings_job SET kind = 'speakers', state = 'waiting', worker = ''")
     kill_in_the_search(app)
     assert labels(app, meeting) == ["Speaker 1", "Speaker 2"]
     app.script()
@@ -74,8 +77,9 @@ def test_no_meeting_waits_for_the_models_and_its_speakers_follow_them(scripted):
     for meeting in meetings:
         [warning] = once(app, meeting)["meeting"]["warnings"]
         assert "not been found yet" in warning
-    wanted = app.query("SELECT id FROM meetings_meeting WHERE speakers_wanted ORDER BY id")
-    assert wanted == [(meeting,) for meeting in meetings]
+    wanted = "SELECT meeting_id FROM meetings_job WHERE kind = 'speakers' AND state = 'running' ORDER BY id"
+    eventually(lambda: app.query(wanted) == [(meeting,) for meeting in meetings])
+    assert len(jobs(app, "speakers")) == 2
     app.stop()
     app.script()
     app.start(command="start")

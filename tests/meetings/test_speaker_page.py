@@ -6,13 +6,13 @@ from unittest.mock import AsyncMock
 import pytest
 
 from hexsite.dashboard import owner
-from meetings import queries, runtime, workers
+from meetings import queries, runtime
 from meetings.corrections import speakers
-from meetings.models import Entry, Meeting, NamedBy, Speaker, Status, Voice
+from meetings.models import Entry, Kind, Meeting, NamedBy, Speaker, Status, Voice
 from meetings.pages.listing import _rows
 from meetings.tracks import COMPRESSED
 from tests.support.idle_runtime import IdleRuntime
-from tests.support.meetings import stored_meeting
+from tests.support.meetings import start_job, stored_meeting
 
 HOSTILE = '<i>"Zoë"</i> & co'
 ESCAPED = "&lt;i&gt;&quot;Zoë&quot;&lt;/i&gt; &amp; co"
@@ -20,7 +20,7 @@ ESCAPED = "&lt;i&gt;&quot;Zoë&quot;&lt;/i&gt; &amp; co"
 
 @pytest.fixture
 def app(db, client, monkeypatch):
-    app = IdleRuntime(adopt=AsyncMock(), start=AsyncMock())
+    app = IdleRuntime(start=AsyncMock())
     monkeypatch.setattr(runtime, "_current", app)
     client.force_login(owner.user())
     return app
@@ -146,12 +146,12 @@ def test_finding_again_warns_and_then_says_how_far_it_is(visit, meeting, app):
     assert "from 1 to 32" in visit("speakers/", count="33")
     app.refusal = "Meetings are off."
     assert app.refusal in visit("speakers/", count="3")
-    assert not Meeting.objects.get().speakers_wanted
+    assert not meeting.wants(Kind.SPEAKERS)
     app.refusal = None
     visit("speakers/", count="3")
     assert Meeting.objects.get().speaker_count == 3
     assert "Waiting to find" in visit("updates/")
-    meeting.change(speakers_worker=workers.identity(), speakers_progress=40)
+    start_job(meeting.job(Kind.SPEAKERS), stage="Finding the speakers", percent=40)
     assert "Finding the speakers: 40%" in visit("updates/")
 
 

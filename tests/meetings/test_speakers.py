@@ -6,18 +6,18 @@ import threading
 
 import numpy as np
 import pytest
-from asgiref.sync import async_to_sync
 
-from meetings import queries, speakers_queue, storage, tracks
+from meetings import queries, storage, tracks
 from meetings.corrections import speakers, voices
 from meetings.documents import formats, talking
 from meetings.errors import MeetingError
-from meetings.models import MICROPHONE, SYSTEM, Entry, Meeting, Status, Voice
+from meetings.models import MICROPHONE, SYSTEM, Entry, Job, Kind, Meeting, Status, Voice
 from meetings.work import replay
 from meetings.work.attribution import Findings
 from meetings.work.compression import compress
 from streams.audio import pcm
 from streams.engine.speakers import stage
+from tests.support.jobs import perform
 from tests.support.scripted_diarizer import diarization
 
 TWO = [(0, 0, 6000), (1, 6000, 12_000), (0, 12_000, 18_000)]
@@ -43,7 +43,7 @@ def work(monkeypatch):
             return diarization(turns, voiceprints)
 
         monkeypatch.setattr(stage, "find_speakers", find_speakers)
-        async_to_sync(speakers_queue.work_on)(None, meeting)
+        perform(*Job.ON_SPEAKERS, meeting=meeting)
         meeting.refresh_from_db()
         return np.concatenate(heard)
 
@@ -156,7 +156,7 @@ def test_a_meeting_without_speakers_gets_them_and_whole_lines_keep_their_ids(wor
     work(meeting, TWO)
     assert labels(meeting) == ["Speaker 1", "Speaker 2", "Speaker 1", "You"]
     assert list(meeting.entries.values_list("id"))[2:] == whole
-    assert (meeting.speakers_wanted, meeting.speakers_percent) == (False, None)
+    assert (meeting.wants(Kind.SPEAKERS), meeting.speakers_search) == (False, None)
 
 
 def test_another_run_keeps_a_name_only_where_it_fits_and_a_failure_keeps_all(work):
@@ -168,7 +168,7 @@ def test_another_run_keeps_a_name_only_where_it_fits_and_a_failure_keeps_all(wor
     speakers.request(meeting, 1)
     work(meeting, KeyError("private"))
     assert labels(meeting) == ["Speaker 1", "Ben", "Speaker 3"]
-    assert "unexpected KeyError" in meeting.speakers_problem and not meeting.speakers_wanted
+    assert "unexpected KeyError" in meeting.speakers_problem and not meeting.wants(Kind.SPEAKERS)
     speakers.request(meeting, 1)
     work(meeting, [(0, 0, 18_000)])
     assert [(e.label, e.share) for e in talking.overview(meeting)] == [
@@ -194,7 +194,7 @@ def test_a_shared_microphone_is_searched_without_its_echo_and_can_be_taken_back(
 def test_a_voice_is_remembered_only_when_asked_and_from_its_own_lines(work):
     meeting = finished()
     name(meeting, "2", "Ben")
-    assert not speakers_queue.waiting() and not voices.listed()
+    assert not Job.objects.pending() and not voices.listed()
     name(meeting, "Ben", "Ben", remember=True)
     assert len(work(meeting)) == 6 * 16_000
     assert meeting.speakers_problem == ""
@@ -286,7 +286,7 @@ def test_a_voice_that_cannot_be_learned_says_so(work):
     name(meeting, "1", "Ben", remember=True)
     work(meeting, [])
     assert "Ben could not be remembered" in meeting.speakers_problem
-    assert not speakers_queue.waiting() and not voices.listed()
+    assert not Job.objects.pending() and not voices.listed()
 
 
 def test_each_track_comes_back_from_the_compressed_audio_on_time(tmp_path):

@@ -5,11 +5,9 @@ import signal
 import pytest
 
 from tests.support.hex import eventually
-from tests.support.meetings import all_news, imported, once, show
+from tests.support.meetings import all_news, imported, jobs, once, show
 from tests.support.scripted import TEXT
 from tests.support.speech import say
-
-JOB = "SELECT state, worker != '' FROM meetings_retranscription"
 
 
 @pytest.fixture
@@ -23,7 +21,7 @@ def lines(hex, meeting):
 
 def under_way(hex, *arguments):
     process = hex.spawn("meetings", "transcribe-again", *arguments)
-    eventually(lambda: hex.query(JOB) == [("wanted", 1)])
+    eventually(lambda: jobs(hex, "retranscribe") == ["running"])
     return process
 
 
@@ -66,15 +64,14 @@ def test_a_failure_or_a_cancel_keeps_the_transcript(app, meeting):
     process = under_way(app, meeting)
     process.send_signal(signal.SIGINT)
     assert process.wait() != 0
-    assert app.query(JOB) == []
+    assert jobs(app, "retranscribe") == []
 
     app.script(stall_speakers=True)
     process = app.spawn("meetings", "find-speakers", meeting, "--speakers", "2")
-    searching = "SELECT 1 FROM meetings_meeting WHERE speakers_worker != ''"
-    eventually(lambda: app.query(searching))
+    eventually(lambda: jobs(app, "speakers") == ["running"])
     app("meetings", "cancel-speakers", meeting)
     assert process.wait() == 1
-    eventually(lambda: not app.query(searching))
+    assert "Finding" not in app.run("meetings", "speakers", meeting).stderr
     assert lines(app, meeting) == [("Speaker 1", TEXT)]
 
 

@@ -29,15 +29,28 @@ def stored_meeting(*lines, **fields):
     """A complete meeting in pytest's own database, with its files."""
     # The benchmarks use this module too, and have not set Django up.
     from meetings import storage
-    from meetings.models import Meeting, Status
+    from meetings.models import Kind, Meeting, Status
 
     meeting = Meeting.begin("", Status.TRANSCRIBING, 60_000)
     meeting.folder.mkdir(parents=True)
     for start_ms, text in enumerate(lines or ["We agreed."]):
         meeting.entries.create(source="system", start_ms=start_ms, end_ms=start_ms + 1, text=text)
     storage.complete(meeting)
-    storage.revise(meeting, notes_wanted=False, **fields)
+    meeting.cancel(Kind.NOTES)
+    storage.revise(meeting, **fields)
     return meeting
+
+
+def start_job(job, **progress):
+    """Makes it look as if this process were at work on it."""
+    assert job.claim()
+    job.change(state="running", **progress)
+    return job
+
+
+def jobs(hex, kind):
+    """The state of each job of this kind."""
+    return [state for (state,) in hex.query("SELECT state FROM meetings_job WHERE kind = ?", kind)]
 
 
 class Feed:

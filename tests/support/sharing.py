@@ -16,7 +16,13 @@ LONG_LIMITS = {
 }
 # One test waits for a keep-alive.
 QUICK_KEEP_ALIVE = {"common.http.replies.KEEP_ALIVE_SECONDS": 0.1}
-EMPTIED = "streams_term", "devices_historyentry", "devices_activity", "meetings_upload"
+EMPTIED = [
+    "streams_term",
+    "devices_historyentry",
+    "devices_activity",
+    "meetings_job",
+    "meetings_upload",
+]
 
 
 def _standing(folder, limits, *arguments, command):
