@@ -12,7 +12,7 @@ from tests.support.meetings import listed
 IMPORT_MANY = """
 import io, random, sys, django
 django.setup()
-from meetings import importing
+from meetings.work import importing
 from tests.support.speech import encode, silence
 for number in range(int(sys.argv[1])):
     file = io.BytesIO(encode(silence(random.Random(number).choice([0.05, 0.05, 0.06, 4]))))

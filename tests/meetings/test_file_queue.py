@@ -167,5 +167,5 @@ def test_a_browser_that_leaves_while_its_file_is_stored_loses_nothing(upload, mo
         monkeypatch.setattr(uploads, "receive", lambda *given: body.close() or store(*given))
         reply = files.receive(ASGIRequest({"method": "POST", "path": "/"}, body))
     assert reply.status_code == 202
-    perform(Kind.IMPORT)
+    perform(Kind.IMPORT, upload=Upload.objects.last())
     assert Meeting.objects.get().duration_ms == 2000

@@ -123,9 +123,7 @@ def test_waiting_is_bounded_and_finished_parts_are_kept(service):
 @pytest.mark.parametrize(
     ("fault", "problem"), [(KeyError("secret"), "KeyError"), (OperationalError(), "be stored")]
 )
-def test_the_server_tries_a_few_at_a_time_and_each_once(
-    service, monkeypatch, caplog, fault, problem
-):
+def test_the_server_tries_a_few_at_a_time_each_once(service, monkeypatch, caplog, fault, problem):
     for _ in range(4):
         Job.objects.create(kind=Kind.NOTES, meeting=stored_meeting(), worker="1+-99")
     service.replies, at_once = [fault] * 4, []

@@ -7,7 +7,7 @@ import signal
 import numpy as np
 
 from tests.support.hex import ROOT, eventually
-from tests.support.meetings import all_news, imported, jobs, once, show
+from tests.support.meetings import all_news, imported, once, show
 from tests.support.scripted_diarizer import voiceprint
 from tests.support.speech import encode, say, silence
 
@@ -21,11 +21,8 @@ def labels(hex, meeting):
 
 
 def kill_in_the_search(app):
-    eventually(
-        lambda: app.query(
-            "SELECT 1 FROM meetings_job WHERE percent > 0 AND stage LIKE 'Finding%' AND state = 'running'"
-        )
-    )
+    searching = "state = 'running' AND stage LIKE 'Finding%' AND percent > 0"
+    eventually(lambda: app.query(f"SELECT 1 FROM meetings_job WHERE {searching}"))
     assert "Finding the speakers: 99%" in app.run("meetings", "speakers", "latest").stderr
     app.stop(signal.SIGKILL)
     assert "%" not in app.run("meetings", "speakers", "latest").stderr
@@ -77,9 +74,8 @@ def test_no_meeting_waits_for_the_models_and_its_speakers_follow_them(scripted):
     for meeting in meetings:
         [warning] = once(app, meeting)["meeting"]["warnings"]
         assert "not been found yet" in warning
-    wanted = "SELECT meeting_id FROM meetings_job WHERE kind = 'speakers' AND state = 'running' ORDER BY id"
-    eventually(lambda: app.query(wanted) == [(meeting,) for meeting in meetings])
-    assert len(jobs(app, "speakers")) == 2
+    wanted = app.query("SELECT meeting_id FROM meetings_job WHERE kind = 'speakers' ORDER BY id")
+    assert wanted == [(meeting,) for meeting in meetings]
     app.stop()
     app.script()
     app.start(command="start")
