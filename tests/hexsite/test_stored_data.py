@@ -9,16 +9,17 @@ import sys
 
 import pytest
 
-from tests.support.hex import MODELS, ROOT, Hex
+from tests.support.hex import MODELS, ROOT, Hex, eventually
 from tests.support.hosts import FromTheBoard, two_hosts
-from tests.support.meetings import imported, listed, once
+from tests.support.meetings import imported, listed, once, show
 from tests.support.scripted import TEXT
+from tests.support.service import FakeService, chat_reply
 from tests.support.sockets import Socket
 from tests.support.speech import say
 from tests.support.visitor import Visitor
 
 STORED = ROOT / "tests/stored"
-RELEASES = sorted(STORED.iterdir())
+RELEASES = sorted(path.parent for path in STORED.glob("*/expected.json"))
 RELEASED_MODELS = {
     "parakeet_v3": "encoder.onnx encoder.weights joint.onnx joint.weights predictor.onnx "
     "predictor.weights tokenizer.json",
@@ -83,6 +84,39 @@ def test_a_stored_voice_is_recognized_and_a_stored_reader_reads_its_name(scripte
     assert [entry["speaker"] for entry in once(hex, meeting)["entries"]] == [expected["voice"]]
     read = hex.get(f"/v1/meetings/{meeting}", token=expected["meetings_token"])
     assert expected["voice"].encode() in read.body
+
+
+def test_the_work_that_a_release_left_under_way_is_done(scripted):
+    """Version 0.2 was killed with a job of each kind. Each meeting's title says which."""
+    hex = scripted()
+    shutil.rmtree(hex.data)
+    shutil.copytree(STORED / "0.2-busy/data", hex.data)
+    hex.script(say_language=True)
+    with FakeService(lambda body: chat_reply("# Plans\nWe agreed.")) as service:
+        hex("settings", "set", "notes.url", service.url)
+        hex.start(command="start")
+        pending = "SELECT 1 FROM meetings_job WHERE state IN ('waiting', 'running')"
+        eventually(lambda: not hex.query(pending))
+    ids = {meeting["title"]: meeting["id"] for meeting in listed(hex)["meetings"]}
+
+    def lines(title):
+        return [(line["speaker"], line["text"]) for line in show(hex, ids[title])["entries"]]
+
+    assert (len(service.requests), len(ids)) == (1, 8)
+    assert "We agreed." in hex("meetings", "show", ids["Notes"])
+    assert len({speaker for speaker, _ in lines("Speakers")}) == 2
+    assert "Chair" in hex("meetings", "voices")
+    assert lines("Again") == [("Speaker 1", "de")]
+    assert len(lines("Finishing")) == len(lines("Queued")) == 1
+
+    assert lines("Held") == [("Speaker 1", "My correction.")]
+    hex("meetings", "use-new-transcript", ids["Held"], "--drop-edits")
+    assert lines("Held") == [("Speaker 1", "held words")]
+    owner = Visitor(hex).sign_in()
+    page = owner.request(f"/dashboard/meetings/{ids['Failed']}/").body.decode()
+    assert "the transcript is as it was. The speech model failed on this audio." in page
+    assert "Finding the speakers failed." in page
+    assert b"This is not an audio or video file." in owner.request("/dashboard/").body
 
 
 @pytest.mark.parametrize(("name", "files"), RELEASED_MODELS.items())
