@@ -18,7 +18,7 @@ install = $(call check_python,$(BIN)/python,Delete the folder .venv and try agai
 	$(PIP) install --requirement requirements.txt --editable $(1); } || { \
 	echo "The install failed. docs/install.md lists the systems and Pythons that fit." >&2; exit 1; }
 
-.PHONY: run test test-all lint wheels benchmark constraints
+.PHONY: run test test-all lint wheels benchmark docs constraints
 
 run: .venv/installed
 	@exec $(BIN)/hex start $(ARGS)
@@ -32,6 +32,9 @@ test-all: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/installed-dev
+	$(BIN)/python docs/generate.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

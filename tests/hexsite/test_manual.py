@@ -7,14 +7,14 @@ import pytest
 import yaml
 from openapi_spec_validator import validate
 
-from common.settings_registry import all_settings
 from devices.routes import NETWORK_ROUTES, ROUTES
+from docs import generate
 from tests.support.hex import ROOT
 from tests.support.speech import encode, say
 from tests.support.streams import CREATE
 
 API = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
+PAGES = [page for folder in ("", "docs", "benchmarks") for page in (ROOT / folder).glob("*.md")]
 
 
 def test_the_openapi_file_has_exactly_the_real_routes():
@@ -64,9 +64,9 @@ def test_real_replies_fit_it(scripted, sound):
         assert call("POST", route, id=99, refused=True)
 
 
-def test_every_setting_is_listed():
-    page = (ROOT / "docs/settings.md").read_text()
-    assert [setting.key for setting in all_settings() if f"`{setting.key}`" not in page] == []
+def test_the_generated_pages_are_fresh():
+    for page, fresh in generate.pages():
+        assert page.read_text(encoding="utf-8") == fresh, "Run `make docs`."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
