@@ -1,4 +1,8 @@
-"""A folder of clips with a `manifest.tsv`, and how texts are scored against it."""
+"""A folder of clips with a `manifest.tsv`, and how texts are scored against it.
+
+jiwer counts the errors, after whisper-normalizer on both sides. In 50 clips one word is about 0.1
+points, so differences under 0.5 are noise.
+"""
 
 import csv
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Whether dictation waits for other work. It speaks into a PulseAudio server of its own."""
+"""Whether dictation waits for other work. It speaks into a PulseAudio server of its own.
+
+Each figure is the median of nine dictations, alone or beside a stream and a long file. Only the
+owner's dictation stops all other work. A program's can end just when overdue work has its turn.
+"""
 
 import statistics
 import tempfile

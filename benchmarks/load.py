@@ -1,4 +1,8 @@
-"""How Hexsite shares its one model: who waits, and how many it can serve."""
+"""How Hexsite shares its one model: who waits, and how many it can serve.
+
+Each session streams 30 s at the pace of speech. As sessions are added, the running text is updated
+less often, and only then does the wait grow.
+"""
 
 import asyncio
 import io

@@ -1,4 +1,13 @@
-"""Hexsite against its peers: the same clips, in turn, at real-time pace."""
+"""Hexsite against its peers: the same clips, in turn, at real-time pace.
+
+Each program gets the clips over a loopback socket, and then every other clip again, cut off right
+after its last word. Most clips end in a little quiet, during which Hexsite already reads the
+ending, so the cut-off wait is the harder case.
+
+The peers run Hexsite's 8-bit conversions of Whisper on the same number of threads, from
+environments in `.cache/peers`. WhisperLiveKit can fall behind, so it is stopped after 1.5 times the
+audio's length.
+"""
 
 import time
 from dataclasses import dataclass, field

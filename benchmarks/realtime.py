@@ -1,4 +1,12 @@
-"""`/v1/realtime`: how soon a turn has its text, and what hours on one socket cost."""
+"""`/v1/realtime`: how soon a turn has its text, and what hours on one socket cost.
+
+`turns` sends the clips on one socket at the pace of speech, with 1.5 s of the room's noise after
+each. It times a turn from `speech_stopped` to `completed`, which leaves out the 500 ms pause in
+which the model already reads the ending.
+
+`endurance` sends one sentence many times to a scripted recognizer, and compares the second tenth of
+the run with the last.
+"""
 
 import json
 import tempfile

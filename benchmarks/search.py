@@ -1,5 +1,8 @@
 """Whether search finds the passage that answers a question, and how long its slowest queries take.
 
+Each question is searched as it is written, in its own meeting, without speakers' names. Times are
+processor seconds for 50 results, and grow with the amount of text.
+
 python -m benchmarks.search QUESTIONS
 """
 

@@ -1,4 +1,10 @@
-"""Who spoke: errors beside Senko's, remembered voices, and the added time and memory."""
+"""Who spoke: errors beside Senko's, remembered voices, and the added time and memory.
+
+Diarization errors are the share of the speech that is missed, invented or given to the wrong
+person. pyannote.metrics counts them, overlapping speech included, and ignores 0.5 s around each
+change of speaker. The true number of speakers helps little on AMI's excerpts, where some people
+hardly ever speak alone.
+"""
 
 import io
 import json

@@ -1,4 +1,10 @@
-"""This Hexsite's speed beside an earlier commit's. They take turns, so both meet the same noise."""
+"""This Hexsite's speed beside an earlier commit's. They take turns, so both meet the same noise.
+
+The earlier commit is unpacked into `.cache/commits`. For `key`, the clip is played into a virtual
+PulseAudio microphone and `/dictations` stands in for the key, so typing is not counted. For
+`sessions`, a stream lasts a tenth of the clips' total length, between 8 and 30 s, and short streams
+have less time to fall behind.
+"""
 
 import tempfile
 import time

@@ -1,4 +1,8 @@
-"""How much a style leaves to mend in dictations, and whether it harms read speech."""
+"""How much a style leaves to mend in dictations, and whether it harms read speech.
+
+Two synthesized voices speak each dictation to Parakeet. The measure is the characters that a person
+would have to change to get the wanted text, with the style and without it.
+"""
 
 import asyncio
 import csv

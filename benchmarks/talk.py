@@ -1,4 +1,9 @@
-"""Whether Parakeet hears people as they really talk, through each door of the real server."""
+"""Whether Parakeet hears people as they really talk, through each door of the real server.
+
+The read clips are cut at Parakeet's own word times, as `cases.py` describes. `--only` picks parts
+and also how the audio is sent: `files` whole, `streams` and `devices` as fast as the server takes
+it, and `paced` at the pace of speech. Every text is written to `.cache/talk.tsv`.
+"""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor

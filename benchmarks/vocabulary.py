@@ -1,4 +1,8 @@
-"""What the owner's vocabulary gains on rare words, and what it costs."""
+"""What the owner's vocabulary gains on rare words, and what it costs.
+
+The list of terms holds the clips' rare words, mixed with words that are never said. Whisper gains
+less than Parakeet, because only about 30 terms fit into its prompt.
+"""
 
 import time
 from collections import Counter

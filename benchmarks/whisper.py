@@ -1,4 +1,9 @@
-"""Whether Whisper is as complete as stock faster-whisper, and how long its last reading takes."""
+"""Whether Whisper is as complete as stock faster-whisper, and how long its last reading takes.
+
+The clips are shuffled once and joined, and both read that recording as English with the same model.
+A passage is four words in a row. The wait is the CPU time of the last reading, for clips that are
+cut off after their last word. A partial that is still under way can nearly double it.
+"""
 
 import queue
 import random

@@ -1,4 +1,9 @@
-"""Every door at once, for a long time, with the real models and some clients that behave badly."""
+"""Every door at once, for a long time, with the real models and some clients that behave badly.
+
+Well-behaved callers take turns at each route, and their texts are scored. They pause during a
+switch of models. A wait of over 20 s would mean that a caller was starved. Memory, file descriptors
+and threads are compared between the second quarter of the run and the last.
+"""
 
 import random
 import tempfile
