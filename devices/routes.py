@@ -7,7 +7,7 @@ from functools import cached_property
 from common.http.bodies import Body
 from common.presence import Caller
 from devices.network.limits import MAX_CONNECTIONS
-from streams.api.bodies import AUDIO_FILE
+from streams.api.transcriptions import AUDIO_FILE
 
 ANYONE, AUDIO, MIC, OWNER = None, "audio", "mic", "owner"
 MEETINGS = "meetings"

@@ -17,12 +17,7 @@ COMMAND = "hex transcribe"
 
 
 async def file_events(
-    engine: Engine,
-    path: str,
-    model: str,
-    language: str,
-    track: int | None = None,
-    terms: tuple[str, ...] = (),
+    engine: Engine, path: str, model: str, language: str, track: int | None, terms: tuple[str, ...]
 ) -> AsyncGenerator[Json]:
     """For the command: `position`s, then one `final` or `error`."""
     try:

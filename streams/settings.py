@@ -39,10 +39,6 @@ class MicrophoneField(SourceField):
         super().__init__(lambda: MICROPHONE.get(), lambda now: default | now.microphones, **texts)
 
 
-def microphone_choices() -> list[tuple[str, str]]:
-    return MicrophoneField().options()
-
-
 def language_choices() -> list[tuple[str, Any]]:
     model = catalog.from_stored(MODEL.get())
     # Automatic comes first.

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from common.errors import OwnerError
 from streams.engine.text import one_line, without_controls
 from streams.engine.vocabulary import plain
-from streams.models import LONGEST as LONGEST
-from streams.models import Term
+from streams.models import LONGEST, Term
 
 LONGEST_SNIPPET = 2000
 LARGEST_FILE = 2 * 1024 * 1024

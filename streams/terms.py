@@ -9,9 +9,7 @@ from common.errors import OwnerError
 from common.undo import Recent
 from streams.engine.vocabulary import plain
 from streams.models import Term
-from streams.term_lines import ARROW, LARGEST_FILE, LONGEST, parse, parse_file, parse_lines
-
-__all__ = ["ARROW", "LARGEST_FILE", "LONGEST", "parse", "parse_file", "parse_lines"]
+from streams.term_lines import parse
 
 MAX_TERMS = 5000
 

@@ -18,7 +18,7 @@ from common.http.bodies import Body
 from common.http.errors import ApiError
 from hexsite.dashboard import secret_path, sessions
 from hexsite.dashboard.middleware import POLICY
-from streams.api.bodies import AUDIO_FILE
+from streams.api.transcriptions import AUDIO_FILE
 
 PREFIXES = ("/dashboard/", "/admin/", "/static/")
 SOCKETS = ("/dashboard/microphone/", "/dashboard/level/")

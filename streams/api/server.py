@@ -16,8 +16,7 @@ from streams.engine.models.catalog import CATALOG, Model, ModelError
 
 API_VERSION = "2"
 PROGRESS_SECONDS = 0.1
-AUDIO_FORMATS = (
-    "audio/wav",
+ADDITIONAL_AUDIO_FORMATS = (
     "audio/flac",
     "audio/mpeg",
     "audio/mp4",
@@ -37,8 +36,8 @@ async def capabilities(request: HttpRequest) -> HttpResponse:
     return json_reply(
         {
             # Hex's SDK refuses the reply if this list holds anything but WAV.
-            "audioFormats": AUDIO_FORMATS[:1],
-            "additionalAudioFormats": AUDIO_FORMATS[1:],
+            "audioFormats": ["audio/wav"],
+            "additionalAudioFormats": ADDITIONAL_AUDIO_FORMATS,
             "partialTranscripts": False,
             "serviceCapture": await runtime.current().microphone.problem() is None,
             "streams": True,

@@ -1,12 +1,12 @@
 """A live session as `/streams` has it."""
 
 from collections.abc import AsyncGenerator
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 
 from common.http.errors import ApiError
 from streams.audio import pcm
 from streams.engine.events import Cancelled, Event, Failed, Final
-from streams.sessions.session import LiveSession, Start
+from streams.sessions.session import LiveSession
 from streams.tokens import new_token
 
 
@@ -17,17 +17,8 @@ class Stream(LiveSession):
     model: str
     language: str
     partials: bool
-    first_lease_ends: InitVar[float | None] = None
-    """The first release took `lease_ends` in this place."""
-
     token: str = field(default_factory=new_token, repr=False)
     _subscriber: object = None
-
-    # mypy expects the keyword-only `start` last, but dataclasses pass it first.
-    def __post_init__(self, start: Start, first_lease_ends: float | None) -> None:  # type: ignore[override]
-        super().__post_init__(start)
-        if first_lease_ends is not None:
-            self.lease_ends = first_lease_ends
 
     def push(self, audio: bytes, now: float) -> None:
         self.heartbeat(now)
@@ -72,6 +63,3 @@ class Stream(LiveSession):
                 yield (shown := self.partial)
             else:
                 await self.changed()
-
-    # The names of the first release.
-    check_lease, end = LiveSession.check_time, LiveSession.close

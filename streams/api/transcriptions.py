@@ -3,11 +3,14 @@
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpResponse
 
+from common.http.bodies import Body
 from common.http.errors import ApiError
 from common.http.replies import json_reply
 from streams import runtime
 from streams.api import choices
 from streams.transcript import final_of, follow_file, track_number, warnings_of
+
+AUDIO_FILE = Body(2 * 1024**3, "audio-too-large", seconds=900, required=True)
 
 
 async def transcribe(request: ASGIRequest) -> HttpResponse:

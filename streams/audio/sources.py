@@ -39,11 +39,6 @@ def start_recorder() -> "subprocess.Popen[bytes]":
     return start_module("streams.audio.recorder")
 
 
-def list_microphones() -> dict[str, str]:
-    """Their names, by id."""
-    return list_sources().microphones
-
-
 def list_sources() -> Sources:
     with start_recorder() as recorder:
         try:

@@ -1,9 +1,7 @@
 import sys
-from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,8 +15,6 @@ from streams.engine.models import catalog
 from streams.settings import changes_wanted, keep_first_choice, language_for
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Style
-
-Transcriber = Callable[..., Iterator[Any]]
 
 
 @click.command()
@@ -58,10 +54,10 @@ def transcribe(
     output_format: str,
     model_name: str | None,
     language: str | None,
-    track: int | None = None,
-    style_name: str = Style.VERBATIM,
-    speakers: int | str | None = None,
-    output_dir: Path | None = None,
+    track: int | None,
+    style_name: str,
+    speakers: int | str | None,
+    output_dir: Path | None,
 ) -> None:
     """Print the text of audio or video files. FILE may be - for standard input."""
     if not model_name:

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from streams.pages import home, level, models, upload, vocabulary
+from streams.pages import home, level, models, vocabulary
 
 urlpatterns = [
     path("status/", home.status, name="status"),
-    path("upload/", upload.transcribe, name="upload"),
     path("models/", models.page, name="models"),
     path("models/<name>/<action>/", models.act, name="model-action"),
     path("vocabulary/", vocabulary.page, name="vocabulary"),

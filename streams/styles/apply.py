@@ -25,10 +25,6 @@ Finder = Callable[[Sequence[str], str], list[Rewrite]]
 MAX_PASSES = 8
 
 
-def style_text(text: str, style: Style, language: str, changes: Collection[Change] = ALL) -> str:
-    return render(_settled(split(text), style, language, changes, language == languages.AUTO))
-
-
 def style_final(
     final: Final, style: Style, language: str, changes: Collection[Change] = ALL
 ) -> Final:

@@ -10,10 +10,7 @@ from itertools import groupby
 from streams.engine import text
 from streams.engine.events import Segment
 from streams.subtitles import cutting, lines, timing
-from streams.subtitles.timing import Cue as Cue
-
-LONGEST_CUE_CHARACTERS = 2 * lines.MAX_WIDTH
-LONGEST_CUE_MS = timing.MAX_MS
+from streams.subtitles.timing import Cue
 
 
 def cues(segments: Iterable[Segment]) -> Iterator[Cue]:

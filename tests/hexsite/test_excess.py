@@ -44,7 +44,12 @@ REQUESTS = {
         401,
     ),
     "sign-in": ("POST /dashboard/sign-in/{head}Content-Length: 999999999\r\n\r\n", CHUNK, 404, 413),
-    "upload": ("POST /dashboard/upload/{head}Content-Length: 999999999\r\n\r\n", CHUNK, 404, 403),
+    "upload": (
+        "POST /dashboard/meetings/files/upload/{head}Content-Length: 999999999\r\n\r\n",
+        CHUNK,
+        404,
+        403,
+    ),
 }
 BROKEN_CHUNKS = {"size": ("1;", b"a" * 4096), "trailers": ("0\r\n", b"A: b\r\n" * 100)}
 FRAMES = {

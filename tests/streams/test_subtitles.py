@@ -8,7 +8,7 @@ import pytest
 
 from streams import subtitles
 from streams.engine.events import Segment, Word
-from streams.subtitles import Cue
+from streams.subtitles.timing import Cue
 
 
 def test_the_two_formats():

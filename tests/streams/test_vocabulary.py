@@ -78,10 +78,10 @@ def test_stable_text_only_grows_and_words_keep_their_times(spoken):
 @given(st.text(st.sampled_from("ab ->→=\t#é\x00"), max_size=12))
 def test_any_line_is_refused_or_reads_back_as_itself(line):
     try:
-        term = terms.parse(line)
+        term = term_lines.parse(line)
     except OwnerError:
         return
-    again = terms.parse(str(term))
+    again = term_lines.parse(str(term))
     assert (again.heard, again.written, again.key) == (term.heard, term.written, term.key)
 
 
@@ -103,7 +103,7 @@ def test_any_line_is_refused_or_reads_back_as_itself(line):
     ],
 )
 def test_capitals_and_apostrophes(db, lines, heard, written):
-    terms.add(terms.parse_lines(lines))
+    terms.add(term_lines.parse_lines(lines))
     vocabulary = Term.vocabulary()
     assert vocabulary.rewrite(heard) == written
     words = vocabulary.rewrite_words(tuple(Word(word, 0, 1) for word in heard.split()))
@@ -114,7 +114,7 @@ def test_entries_as_the_first_release_stored_them(db):
     Term.objects.create(heard="Don\u2019t no", written="old", key="don\u2019t no →")
     Term.objects.create(written="a \u2013> b", key="a \u2013> b")
     assert Term.vocabulary().rewrite("I don't no") == "I old"
-    assert terms.add([terms.parse("don't no -> new")]).new == 0
+    assert terms.add([term_lines.parse("don't no -> new")]).new == 0
     assert Term.vocabulary().rewrite("I don't no") == "I new"
     terms.remove("don't no")
     terms.remove("a \u2013> b")
@@ -138,26 +138,26 @@ def test_entries_as_the_first_release_stored_them(db):
     ],
 )
 def test_lines_as_people_save_them(text, entries):
-    assert [(term.heard, term.written) for term in terms.parse_file(text.encode())] == entries
+    assert [(term.heard, term.written) for term in term_lines.parse_file(text.encode())] == entries
 
 
 def test_doubtful_commas_are_named():
     with pytest.raises(OwnerError, match="Line 2: It has 3 columns"):
-        terms.parse_lines(["a", "a,b,c"])
+        term_lines.parse_lines(["a", "a,b,c"])
     with pytest.raises(OwnerError, match="Line 2: Headings come first"):
-        terms.parse_lines(["My words", "heard,written"])
+        term_lines.parse_lines(["My words", "heard,written"])
     with pytest.raises(OwnerError, match="Line 1: A quotation mark is not closed"):
-        terms.parse_lines(['"a', 'b",c'])
-    assert "“a, b” was taken as one" in term_lines.comma_warning(terms.parse_lines(["a, b"]))
+        term_lines.parse_lines(['"a', 'b",c'])
+    assert "“a, b” was taken as one" in term_lines.comma_warning(term_lines.parse_lines(["a, b"]))
 
 
 @given(st.text(st.sampled_from('a1 ,;"#→'), max_size=12))
 def test_a_listed_entry_is_imported_as_itself(line):
     try:
-        term = terms.parse(line)
+        term = term_lines.parse(line)
     except OwnerError:
         return
-    (again,) = terms.parse_lines([term_lines.as_line(term)])
+    (again,) = term_lines.parse_lines([term_lines.as_line(term)])
     assert (again.heard, again.written) == (term.heard, term.written)
 
 

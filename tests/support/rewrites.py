@@ -2,11 +2,19 @@
 
 from hypothesis import strategies as st
 
+from streams.engine.events import Final
+from streams.styles.apply import style_final
+from streams.styles.style import ALL
+
 
 def cases(table):
     """Each line is `said | written`, or a text that must stay as it is."""
     rows = [line.split(" | ") for line in table.splitlines() if line]
     return [(row[0], row[-1]) for row in rows]
+
+
+def styled(text, style, language, changes=ALL):
+    return style_final(Final(text, (), 0), style, language, changes).text
 
 
 def rewritten(find, text, language="en"):

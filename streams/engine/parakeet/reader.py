@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 
 from streams.audio.pcm import Samples, from_seconds
 from streams.engine.parakeet import deafness, stray_tokens
-from streams.engine.parakeet.boosting import Booster
-from streams.engine.parakeet.decoder import Decoder, Search, Token
-from streams.engine.parakeet.encoder import EMPTY, Encoder, count_frames
+from streams.engine.parakeet.decoder import Search, Token
+from streams.engine.parakeet.encoder import EMPTY, count_frames
 from streams.engine.parakeet.features import Features
 from streams.engine.parakeet.lone_words import LoneWords
 from streams.engine.parakeet.repeats import Repeats
 from streams.engine.parakeet.searching import Searcher
 from streams.engine.parakeet.shape import HOP, MAX_FRAMES, SAMPLES_PER_FRAME
-from streams.engine.parakeet.spelling import Speller
 from streams.engine.recognizer import Abort, Reading, Stage
 
 # A frame settles once it has been computed with this much audio after it.
@@ -47,15 +45,7 @@ class _Checkpoint:
 class ParakeetReader:
     """Its frames count from the start of the audio that it is given."""
 
-    def __init__(
-        self,
-        encoder: Encoder,
-        decoder: Decoder,
-        speller: Speller,
-        booster: Booster | None,
-        mask: Samples | None = None,
-    ) -> None:
-        searcher = Searcher(encoder, decoder, speller, booster, mask)
+    def __init__(self, searcher: Searcher) -> None:
         self._searcher, self._speller = searcher, searcher.speller
         self._features = Features()
         self._doubts = deafness.Doubts(searcher)

@@ -7,6 +7,7 @@ from streams.engine.parakeet.boosting import Booster
 from streams.engine.parakeet.decoder import Decoder
 from streams.engine.parakeet.encoder import Encoder
 from streams.engine.parakeet.reader import ParakeetReader
+from streams.engine.parakeet.searching import Searcher
 from streams.engine.parakeet.spelling import Speller
 from streams.engine.recognizer import Hints
 
@@ -26,7 +27,7 @@ class Parakeet:
         terms = (*hints.terms, *_names_in(hints.prompt), *hints.commands)
         booster = self._booster(terms) if terms else None
         mask = None if hints.language == AUTO else self._mask(hints.language)
-        return ParakeetReader(self.encoder, self.decoder, self.speller, booster, mask)
+        return ParakeetReader(Searcher(self.encoder, self.decoder, self.speller, booster, mask))
 
 
 def _names_in(prompt: str) -> list[str]:

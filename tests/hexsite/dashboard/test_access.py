@@ -77,7 +77,7 @@ def test_other_sites_get_nothing(app, owner):
     assert (
         microphone(Origin=other, **owner.headers) == microphone(Origin=ours) == (403, "forbidden")
     )
-    assert Visitor(app).request("/dashboard/upload/", {}, Origin=ours).status == 403
+    assert Visitor(app).request("/dashboard/meetings/files/upload/", {}, Origin=ours).status == 403
 
 
 def test_the_dashboard_works_through_a_tunnel_and_only_from_its_own_origin(app):

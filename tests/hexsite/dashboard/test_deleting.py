@@ -9,7 +9,7 @@ from django.contrib.sessions.models import Session
 from devices.models import Device, digest
 from dictation.models import HistoryEntry, deleted_dictations
 from dictation.settings import HISTORY_DAYS
-from streams import terms
+from streams import term_lines, terms
 from streams.models import Term
 
 HISTORY, VOCABULARY = "/dashboard/history/", "/dashboard/vocabulary/"
@@ -59,7 +59,7 @@ def test_a_refresh_in_the_background_does_not_use_up_a_message(owner):
 
 
 def test_undo_keeps_an_entrys_place_and_spares_a_newer_one(owner):
-    terms.add(terms.parse_lines(["a -> b", "c"]))
+    terms.add(term_lines.parse_lines(["a -> b", "c"]))
     before, first = list(Term.objects.values()), Term.objects.last().id
     owner.post(f"{VOCABULARY}{first}/remove/")
     owner.post(VOCABULARY, *offers(owner, VOCABULARY))
@@ -72,7 +72,7 @@ def test_undo_keeps_an_entrys_place_and_spares_a_newer_one(owner):
 
 @pytest.mark.parametrize("order", [list, reversed])
 def test_every_deletion_can_be_undone_in_any_order(owner, order):
-    terms.add(terms.parse_lines("abc"))
+    terms.add(term_lines.parse_lines("abc"))
     HistoryEntry.objects.bulk_create(HistoryEntry(text=text) for text in "abc")
     for page, model, action in (HISTORY, HistoryEntry, "forget"), (VOCABULARY, Term, "remove"):
         before = list(model.objects.values())

@@ -3,10 +3,10 @@
 import pytest
 
 from streams.engine.events import Final
-from streams.styles.apply import style_final, style_text
+from streams.styles.apply import style_final
 from streams.styles.language import TABLES
 from streams.styles.style import Style
-from tests.support.rewrites import cases
+from tests.support.rewrites import cases, styled
 
 KEPT = """
 Er is koffie.
@@ -46,7 +46,7 @@ Um, is it on Van Ness? | Is it on Van Ness?
 
 @pytest.mark.parametrize(("heard", "written"), cases(KEPT + ENGLISH))
 def test_sentences(heard, written):
-    assert style_text(heard, Style.PROSE, "auto") == written
+    assert styled(heard, Style.PROSE, "auto") == written
 
 
 def test_a_language_that_the_model_names_is_a_guess_too():
@@ -54,12 +54,12 @@ def test_a_language_that_the_model_names_is_a_guess_too():
         style_final(Final("Er is koffie.", (), 0, "en"), Style.PROSE, "auto").text
         == "Er is koffie."
     )
-    assert style_text("Er Kubernetes is fine.", Style.PROSE, "en") == "Kubernetes is fine."
+    assert styled("Er Kubernetes is fine.", Style.PROSE, "en") == "Kubernetes is fine."
 
 
 def test_a_command_keeps_a_foreign_message():
     said = "git commit dash M quote er is koffie quote"
-    assert style_text(said, Style.TERMINAL, "auto") == 'git commit -m "er is koffie"'
+    assert styled(said, Style.TERMINAL, "auto") == 'git commit -m "er is koffie"'
 
 
 @pytest.mark.parametrize("code", TABLES)

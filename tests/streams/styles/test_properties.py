@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streams.engine.events import Final, Segment, Word
-from streams.styles.apply import style_final, style_text
+from streams.styles.apply import style_final
 from streams.styles.style import Style
+from tests.support.rewrites import styled
 
 PLAIN = ["river", "Anna", "green", "walks", "slowly", "the", "we", "café", "iPhone", "你好", "x_y"]
 TRIGGERS = [
@@ -37,20 +38,20 @@ def final_of(*segments, pause_before=None):
 
 @given(texts(PLAIN, unique=True), LANGUAGES)
 def test_text_without_a_trigger_is_unchanged(text, language):
-    assert style_text(text, Style.PROSE, language) == text
+    assert styled(text, Style.PROSE, language) == text
 
 
 @given(st.text(), LANGUAGES)
 def test_verbatim_changes_nothing_and_a_terminal_gets_one_line(text, language):
-    assert style_text(text, Style.VERBATIM, language) == text
-    line = style_text(text, Style.TERMINAL, language)
+    assert styled(text, Style.VERBATIM, language) == text
+    line = styled(text, Style.TERMINAL, language)
     assert line.splitlines() in ([], [line])
 
 
 @given(texts(PLAIN + TRIGGERS) | st.text(), STYLES, LANGUAGES)
 def test_a_second_time_changes_nothing_more(text, style, language):
-    once = style_text(text, style, language)
-    assert style_text(once, style, language) == once
+    once = styled(text, style, language)
+    assert styled(once, style, language) == once
 
 
 @given(st.lists(texts(PLAIN[:-2] + TRIGGERS, (" ", ", ", ". ")).filter(bool), max_size=3), STYLES)
@@ -58,7 +59,7 @@ def test_text_segments_and_words_agree(segments, style):
     heard = final_of(*segments)
     final = style_final(heard, style, "en")
     words = [word for segment in final.segments for word in segment.words]
-    assert final.text == style_text(heard.text, style, "en")
+    assert final.text == styled(heard.text, style, "en")
     assert " ".join(segment.text for segment in final.segments).split() == final.text.split()
     assert " ".join(word.text for word in words).split() == final.text.split()
     assert [segment.index for segment in final.segments] == list(range(len(final.segments)))

@@ -1,7 +1,8 @@
 import pytest
 
-from streams.styles.apply import commands, is_take_back, style_text
+from streams.styles.apply import commands, is_take_back
 from streams.styles.style import ALL, Change, Style
+from tests.support.rewrites import styled
 
 
 def pairs(table):
@@ -155,23 +156,23 @@ TERMINAL = pairs("""
 @pytest.mark.parametrize("language", ["en", "auto"])
 @pytest.mark.parametrize(("heard", "written"), PROSE)
 def test_prose(heard, written, language):
-    assert style_text(heard, Style.PROSE, language) == written
+    assert styled(heard, Style.PROSE, language) == written
 
 
 @pytest.mark.parametrize("heard", [line.strip() for line in UNCHANGED.strip().splitlines()])
 def test_look_alikes_stay(heard):
-    assert style_text(heard, Style.PROSE, "auto") == heard
+    assert styled(heard, Style.PROSE, "auto") == heard
 
 
 def test_german_stays_when_the_setting_says_english():
     heard = "Wir treffen uns um acht, und er kommt auch."
-    assert style_text(heard, Style.PROSE, "en") == heard
+    assert styled(heard, Style.PROSE, "en") == heard
 
 
 @pytest.mark.parametrize(("language", "heard", "written"), OTHER_LANGUAGES)
 def test_other_languages(language, heard, written):
-    assert style_text(heard, Style.PROSE, language) == (written or heard)
-    assert style_text(heard, Style.PROSE, "auto") == (written or heard)
+    assert styled(heard, Style.PROSE, language) == (written or heard)
+    assert styled(heard, Style.PROSE, "auto") == (written or heard)
 
 
 @pytest.mark.parametrize(
@@ -179,12 +180,12 @@ def test_other_languages(language, heard, written):
     [("Um, yeah.", "Yeah"), ("Late. Go on.", "Late. Go on"), ("Why?", "Why?"), ("So...", "So...")],
 )
 def test_chat_has_no_final_full_stop(heard, written):
-    assert style_text(heard, Style.CHAT, "auto") == written
+    assert styled(heard, Style.CHAT, "auto") == written
 
 
 @pytest.mark.parametrize(("heard", "written"), TERMINAL)
 def test_terminal(heard, written):
-    assert style_text(heard, Style.TERMINAL, "auto") == written
+    assert styled(heard, Style.TERMINAL, "auto") == written
 
 
 @pytest.mark.parametrize(
@@ -199,13 +200,13 @@ def test_terminal(heard, written):
     ],
 )
 def test_each_change_can_be_turned_off(change, heard):
-    assert style_text(heard, Style.PROSE, "en", ALL - {change}) == heard
-    assert style_text(heard, Style.PROSE, "en", {change}) != heard
+    assert styled(heard, Style.PROSE, "en", ALL - {change}) == heard
+    assert styled(heard, Style.PROSE, "en", {change}) != heard
 
 
 def test_a_decimal_comma_is_no_command_even_with_numbers_off():
     heard = "Es sind drei Komma fünf Meter."
-    assert style_text(heard, Style.PROSE, "de", ALL - {Change.NUMBERS}) == heard
+    assert styled(heard, Style.PROSE, "de", ALL - {Change.NUMBERS}) == heard
 
 
 def test_only_scratch_that_alone_takes_back():

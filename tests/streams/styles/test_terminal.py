@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streams.styles import shell
-from streams.styles.apply import style_text
 from streams.styles.style import Style
+from tests.support.rewrites import styled
 
 CASES = """
 rm dash R F build slash star => rm -rf build/*
@@ -51,7 +51,7 @@ SYMBOLS = ["slash", "star", "dot", "tilde", "dash", "dash V", "new line", "um,",
 
 
 def written(said):
-    return style_text(said, Style.TERMINAL, "auto")
+    return styled(said, Style.TERMINAL, "auto")
 
 
 @pytest.mark.parametrize(("said", "line"), [row.split(" => ") for row in CASES.strip().split("\n")])

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from streams.styles.apply import style_text
 from streams.styles.numbers.codes import _LABELS
 from streams.styles.style import Style
-from tests.support.rewrites import cases
+from tests.support.rewrites import cases, styled
 
 VALUES = 2, 3, 5, 9, 12, 15, 19, 20, 30, 45, 200, 3000
 SPOKEN = {
@@ -69,7 +68,7 @@ def test_two_numbers_stay_two(language, data, style, auto, gap):
     assume(not (is_one and one[0].isalpha() and other[0].isalpha()))
     lead, counted = (data.draw(st.sampled_from(each[language])) for each in (LEADS, COUNTED))
     said = f"{lead} {one}{gap}{other} {counted}."
-    written = style_text(said, style, "auto" if auto else language)
+    written = styled(said, style, "auto" if auto else language)
     assert values_in(written, language) == [str(first), str(second)], (said, written)
 
 
@@ -83,7 +82,7 @@ def test_two_numbers_stay_two(language, data, style, auto, gap):
 )
 def test_a_correction_gives_the_new_value_or_keeps_both(old, new, form, marker, style):
     said = f"It was {form.format(old[0])}, {marker}, {new[1]}."
-    written = style_text(said, style, "en")
+    written = styled(said, style, "en")
     assert values_in(written, "en") in ([str(new[0])], [str(old[0]), str(new[0])])
     assert not re.search(r"[$€¥#-]([a-z]{3})", written.replace("forty-", "")), (said, written)
 
@@ -121,4 +120,4 @@ Wir sind zwischen fünf und zwanzig Leute.
 """),
 )
 def test_examples(said, written):
-    assert style_text(said, Style.PROSE, "auto") == written
+    assert styled(said, Style.PROSE, "auto") == written
