@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from common.errors import OwnerError
+from common.text_files import text_of
 from streams.engine.text import one_line, without_controls
 from streams.engine.vocabulary import plain
 from streams.models import LONGEST, Term
@@ -72,10 +73,7 @@ def parse_lines(lines: Iterable[str]) -> list[Term]:
 def parse_file(content: bytes) -> list[Term]:
     if len(content) > LARGEST_FILE:
         raise OwnerError("The list is over 2 MB. Nothing was added.")
-    try:
-        return parse_lines(content.decode("utf-8-sig").splitlines())
-    except UnicodeDecodeError:
-        raise OwnerError("The file is not UTF-8 text. Save it as UTF-8.") from None
+    return parse_lines(text_of(content).splitlines())
 
 
 def as_line(term: Term) -> str:

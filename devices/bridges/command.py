@@ -14,6 +14,7 @@ from common.addresses import USUAL_NETWORK_PORT, is_loopback
 from common.errors import OwnerError
 from common.fingerprints import clean_fingerprint
 from common.stdio import take_stdin
+from common.text_files import text_of
 from devices.bridges.target import Target, pair, pairing_file
 from streams.styles.style import Style
 
@@ -50,7 +51,7 @@ def with_target(command: Command) -> Command:
     )
     @functools.wraps(command)
     def finding_target(token_file: Path | None, hex_port: int | None, **options: Any) -> None:
-        token = token_file.read_text("utf-8-sig", "replace") if token_file else None
+        token = text_of(token_file.read_bytes()) if token_file else None
         command(target=Target.find(token, hex_port), **options)
 
     return finding_target

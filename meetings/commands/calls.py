@@ -5,6 +5,7 @@ from typing import IO
 import click
 
 from common import control
+from common.text_files import text_of
 from meetings import queries, times
 from meetings.commands.changing import show_warnings
 from meetings.commands.options import id_argument, use_own_notes_option
@@ -92,10 +93,7 @@ def _read(file: IO[bytes], max_length: int) -> str:
     # No character takes more than four bytes.
     if len(data := file.read(4 * max_length + 1)) > 4 * max_length:
         raise MeetingError(f"Your notes can have {max_length:,} characters at most.")
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise MeetingError("That is not UTF-8 text. Save it as UTF-8, and try again.") from None
+    return text_of(data)
 
 
 COMMANDS = (pause, resume, bookmark, list_bookmarks, remove_bookmark, write_own_notes)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from common.text_files import text_of
 from meetings import tracks
 from meetings.documents.contents import OUTDATED_REMARK
 from meetings.errors import MeetingError
@@ -71,7 +72,7 @@ def _audio(folder: Path) -> tuple[int, int]:
 def _read_markdown(path: Path, meeting: MeetingRow) -> None:
     if not path.exists():
         return
-    text = path.read_text("utf-8-sig", "replace")
+    text = re.sub(r"\r\n?", "\n", text_of(path.read_bytes(), errors="replace"))
     # Notes may have such a heading too, but a line of the transcript can't.
     head, _, notes = text.rsplit("\n\n## Transcript\n", 1)[0].partition("\n\n## Notes\n\n")
     title = _unescaped("".join(re.findall(r"\A# (.*)", head)))

@@ -83,6 +83,19 @@ def test_with_a_damaged_manifest_the_transcript_files_serve(folder, damage):
     assert after["notes"]["summary"] == "- *Zoë (unconfirmed)* <pays>"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_transcript_that_was_saved_again_on_windows_serves_too(folder, encoding):
+    meeting = rich_meeting()
+    lose_the_database()
+    (meeting.folder / layout.MANIFEST).unlink()
+    path = meeting.folder / "transcript.md"
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    [found] = rebuilding.rebuild().meetings
+    name = "Zo\ufffd" if encoding == "cp1252" else "Zoë"
+    assert found.title == "Q3 #1 [draft]"
+    assert queries.show("latest")["notes"]["summary"] == f"- *{name} (unconfirmed)* <pays>"
+
+
 def test_a_folder_from_the_release_comes_back_and_gets_a_manifest(folder):
     shutil.copytree(RELEASE / "data/meetings", folder)
     [meeting] = rebuilding.rebuild().meetings

@@ -166,7 +166,7 @@ def test_the_commands(hex):
     assert hex("vocabulary", "import", "-", stdin=file) == "Added 3. The vocabulary now has 3."
     hex("vocabulary", "add", "Zoë", "cube control -> kubectl")
     assert hex("vocabulary", "list") == "Zoë\nC#\nget hub → GitHub\ncube control → kubectl"
-    for bad, cause in ((b"fine\n-> x", "Line 2"), ("Zoë".encode("utf-16"), "UTF-8")):
+    for bad, cause in ((b"fine\n-> x", "Line 2"), ("Zoë".encode("cp1252"), "UTF-8")):
         assert cause in hex.run("vocabulary", "import", "-", stdin=bad).stderr
     assert "not in the vocabulary" in hex.run("vocabulary", "remove", "C#", "nothing").stderr
     hex("vocabulary", "remove", "ZOË", "Get Hub", "cube control -> kubectl")
