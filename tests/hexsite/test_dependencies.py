@@ -29,7 +29,7 @@ PROVIDERS = {
     "twisted": ["Twisted"],
 }
 # The scripts that import these run in environments of their own.
-PEERS = {"gi", "livekit", "pyannote", "senko"}
+PEERS = {"gi", "livekit", "pyannote", "senko", "transformers"}
 
 
 def by_name(lines):

@@ -10,6 +10,7 @@ from streams.engine.parakeet.encoder import EMPTY
 from streams.engine.parakeet.features import Features
 from streams.engine.parakeet.recognizer import Parakeet
 from streams.engine.recognizer import Abort, Aborted, Hints
+from tests.support import parakeet_features as reference
 from tests.support.hex import MODELS
 from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, say, silence, words
 
@@ -17,6 +18,13 @@ from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, 
 @pytest.fixture(scope="module")
 def model(prepared):
     return Parakeet(MODELS / prepared("parakeet_v3"))
+
+
+def test_features_equal_those_of_hugging_faces_extractor():
+    features = Features().normalized(reference.signal())
+    assert features.shape == (100, 128)
+    chosen = features[np.ix_(reference.FRAMES, reference.BANDS)]
+    np.testing.assert_allclose(chosen, reference.EXPECTED, atol=1e-3)
 
 
 @given(st.lists(st.integers(1600, 40_000), max_size=5))
