@@ -99,16 +99,14 @@ def warnings(terms: list[Term]) -> list[str]:
     return said
 
 
-def comma_warning(terms: list[Term]) -> str:
-    """`Acme, Inc.` and `cube control, kubectl` look alike, so the owner is told the choice."""
+def list_warnings(terms: list[Term]) -> list[str]:
+    """In a list, `Acme, Inc.` and `cube control, kubectl` look alike, so the choice is told too."""
     doubtful = [term for term in terms if not term.heard and re.search("[,;] ", term.written)]
     if not doubtful:
-        return ""
+        return warnings(terms)
     others = f", and so were {len(doubtful) - 1} more like it" if len(doubtful) > 1 else ""
-    return (
-        f"“{doubtful[0]}” was taken as one term{others}. "
-        "For a replacement, write: heard -> written."
-    )
+    taken = f"“{doubtful[0]}” was taken as one term{others}."
+    return [f"{taken} For a replacement, write: heard -> written.", *warnings(terms)]
 
 
 def _quoted(cell: str) -> str:

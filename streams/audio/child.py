@@ -19,6 +19,7 @@ import numpy as np
 from common.stdio import take_stdin
 from streams.audio import messages, pcm
 from streams.audio.messages import BLOCK_BYTES, Kind
+from streams.audio.parts import Cursor
 from streams.audio.reading import ChannelReader, MixReader
 
 # Enough for every track of a mix to be at a place of its own.
@@ -28,6 +29,7 @@ KEPT_BLOCKS = 32
 class Parent:
     def __init__(self) -> None:
         self._inbox = queue.SimpleQueue[bytes]()
+        self._block = lru_cache(KEPT_BLOCKS)(self._fetch)
         threading.Thread(target=self._listen, args=[take_stdin()], daemon=True).start()
 
     def tell(self, kind: Kind, content: bytes) -> None:
@@ -36,7 +38,17 @@ class Parent:
     def job(self) -> Any:
         return json.loads(self._inbox.get())
 
-    def block(self, number: int) -> bytes:
+    def read(self, start: int, count: int) -> bytes:
+        """A range of the file, which only the parent has open."""
+        data = b""
+        while len(data) < count:
+            number, offset = divmod(start + len(data), BLOCK_BYTES)
+            if not (more := self._block(number)[offset : offset + count - len(data)]):
+                break
+            data += more
+        return data
+
+    def _fetch(self, number: int) -> bytes:
         self.tell(Kind.WANTED, b"%d" % number)
         return self._inbox.get()
 
@@ -49,33 +61,10 @@ class Parent:
             os._exit(1)
 
 
-class ParentsFile:
-    def __init__(self, parent: Parent, name: str, size: int) -> None:
-        self.name, self._size, self._position = name, size, 0
-        self._block = lru_cache(KEPT_BLOCKS)(parent.block)
-
-    def read(self, count: int) -> bytes:
-        data = b""
-        while len(data) < count and self._position < self._size:
-            number, offset = divmod(self._position, BLOCK_BYTES)
-            if not (more := self._block(number)[offset : offset + count - len(data)]):
-                break
-            data += more
-            self._position += len(more)
-        return data
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(offset + (0, self._position, self._size)[whence], 0)
-        return self._position
-
-    def tell(self) -> int:
-        return self._position
-
-
 def decode(parent: Parent) -> None:
     job = parent.job()
     _limit_memory(job["most_bytes"])
-    source = cast(IO[bytes], ParentsFile(parent, job["name"], job["size"]))
+    source = cast(IO[bytes], Cursor(job["name"], job["size"], parent.read))
     try:
         reader = (
             MixReader(source, job["track"])

@@ -3,7 +3,7 @@
 import io
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import IO, cast
@@ -42,25 +42,27 @@ class Part:
     def open(self) -> InputContainer:
         # With no protocol allowed, a playlist can't make FFmpeg open other files or addresses.
         options = {"protocol_whitelist": "none", "ignore_length": str(int(self.stale_length))}
-        cursor = cast(IO[bytes], _Cursor(self))
+        name = str(getattr(self.source, "name", ""))
+        cursor = cast(IO[bytes], Cursor(name, self.size, self.read))
         return av.open(cursor, "r", options=options, metadata_errors="replace")
 
 
-class _Cursor:
-    """Has a position of its own, so that several tracks of one source can be read in step."""
+class Cursor:
+    """A file with a position of its own, so that several tracks of a source can be read in step."""
 
-    def __init__(self, part: Part) -> None:
-        self._part, self._position = part, 0
+    def __init__(self, name: str, size: int, read_at: Callable[[int, int], bytes]) -> None:
+        self._size, self._read_at, self._position = size, read_at, 0
         # FFmpeg knows formats that have no header by their extension.
-        self.name = str(getattr(part.source, "name", "")).encode(errors="replace").decode()
+        self.name = name.encode(errors="replace").decode()
 
     def read(self, count: int) -> bytes:
-        data = self._part.read(self._position, count)
+        count = min(count, self._size - self._position)
+        data = self._read_at(self._position, count) if self._position >= 0 and count > 0 else b""
         self._position += len(data)
         return data
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._part.size)[whence]
+        self._position = offset + (0, self._position, self._size)[whence]
         return self._position
 
     def tell(self) -> int:

@@ -60,7 +60,7 @@ def import_file(file: IO[bytes], replace: bool) -> None:
     """Add the entries of a UTF-8 text or CSV file, one a line. FILE may be - for stdin."""
     parsed = term_lines.parse_file(file.read(term_lines.LARGEST_FILE + 1))
     click.echo(f"Added {_add(parsed, replace)}. The vocabulary now has {Term.objects.count()}.")
-    for warning in filter(None, [term_lines.comma_warning(parsed), *term_lines.warnings(parsed)]):
+    for warning in term_lines.list_warnings(parsed):
         click.echo(warning, err=True)
 
 

@@ -49,7 +49,7 @@ def _add(request: HttpRequest, parsed: list[Term]) -> HttpResponse:
     added = terms.add(parsed)
     if added.new or not added.replaced:
         messages.success(request, f"Added {added.new}." if added.new else "You have that already.")
-    for warning in filter(None, [term_lines.comma_warning(parsed), *term_lines.warnings(parsed)]):
+    for warning in term_lines.list_warnings(parsed):
         messages.warning(request, warning)
     return back_to_list(request, "vocabulary")
 

@@ -148,7 +148,8 @@ def test_doubtful_commas_are_named():
         term_lines.parse_lines(["My words", "heard,written"])
     with pytest.raises(OwnerError, match="Line 1: A quotation mark is not closed"):
         term_lines.parse_lines(['"a', 'b",c'])
-    assert "“a, b” was taken as one" in term_lines.comma_warning(term_lines.parse_lines(["a, b"]))
+    [warning] = term_lines.list_warnings(term_lines.parse_lines(["a, b"]))
+    assert "“a, b” was taken as one" in warning
 
 
 @given(st.text(st.sampled_from('a1 ,;"#→'), max_size=12))

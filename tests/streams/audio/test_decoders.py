@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from streams.audio import child, files, pcm, spares
 from streams.audio.files import AudioFile
+from streams.audio.parts import Cursor
 from streams.audio.pcm import InvalidAudio
 from streams.audio.reading import MixReader
 from tests.support.hex import ROOT, eventually
@@ -145,13 +146,16 @@ def test_children_die_with_their_parent(forks):
 
 @given(st.binary(max_size=60), st.lists(st.tuples(st.integers(0, 70), st.integers(0, 70))))
 def test_the_blocks_add_up_to_the_file(content, reads):
-    class Parent:
-        def block(self, number):
+    class Parent(child.Parent):
+        def __init__(self):
+            self._block = self._fetch
+
+        def _fetch(self, number):
             return content[number * 7 :][:7]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(child, "BLOCK_BYTES", 7)
-        file = child.ParentsFile(Parent(), "", len(content))
+        file = Cursor("", len(content), Parent().read)
         for offset, count in reads:
             file.seek(offset)
             assert file.read(count) == content[offset : offset + count]
