@@ -13,7 +13,7 @@ from django.conf import settings
 from common import control
 from common.errors import OwnerError
 from common.printable import printable
-from meetings import times
+from common.wording import clock
 
 ANSWER_SECONDS = 10
 POLL_SECONDS = 0.1
@@ -133,7 +133,7 @@ def _describe(recording: dict[str, Any] | None) -> str:
     if not recording:
         return "None is being recorded"
     doing = "is paused" if recording["paused"] else "is being recorded"
-    return f"{recording['id']} {doing}, at {times.clock(recording['duration_ms'])}"
+    return f"{recording['id']} {doing}, at {clock(recording['duration_ms'])}"
 
 
 def _exit_status(found: dict[str, Any]) -> Exit:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
 
+from common.wording import clock
 from meetings import times, workers
 from streams.engine.text import clean_text as clean_text  # A migration imports it from here.
 
@@ -384,7 +385,7 @@ class Bookmark(models.Model):
         ordering = ["at_ms", "id"]
 
     def __str__(self) -> str:
-        return f"{times.clock(self.at_ms)} {self.label}".rstrip()
+        return f"{clock(self.at_ms)} {self.label}".rstrip()
 
 
 class Withdrawn(Exception):

@@ -60,12 +60,6 @@ def offset_ms(typed: str | float) -> int:
     return round((hours * 3600 + minutes * 60 + seconds) * 1000)
 
 
-def clock(ms: int) -> str:
-    minutes, seconds = divmod(ms // 1000, 60)
-    hours = f"{minutes // 60}:" if minutes >= 60 else ""
-    return f"{hours}{minutes % 60:02}:{seconds:02}"
-
-
 def hours_and_minutes(ms: int) -> str:
     hours, minutes = divmod(round(ms / 60_000), 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from asgiref.sync import sync_to_async
 
+from common import wording
 from common.outbound import completions
 from common.outbound.chat import TEXT, list_of, object_of
 from meetings import queries, times
@@ -67,7 +68,7 @@ def checked(reply: str, shown: list[Entry]) -> tuple[str, list[Entry]]:
     def cite(clocks: list[str]) -> str:
         seconds = [second for second in dict.fromkeys(map(_second, clocks)) if second in starts]
         cited.update(seconds)
-        return "".join(f" [{times.clock(second * 1000)}]" for second in seconds)
+        return "".join(f" [{wording.clock(second * 1000)}]" for second in seconds)
 
     def check(found: re.Match[str]) -> str:
         clocks = TIME.findall(found[0])

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from meetings import times
+from common.wording import clock
 
 CITED = re.compile(r"\[([\d:]+)\]")
 MAX_LABEL_LENGTH = 40
@@ -20,7 +20,7 @@ _markdown.disable(["html_block", "html_inline", "image", "link", "autolink", "re
 
 def html(text: str, starts_ms: Iterable[int] = ()) -> SafeString:
     """A time in brackets becomes a link that plays, if a line starts in that second."""
-    starts = {times.clock(ms): ms for ms in sorted(starts_ms, reverse=True)}
+    starts = {clock(ms): ms for ms in sorted(starts_ms, reverse=True)}
     tokens = _markdown.parse(text)
     for at, token in enumerate(tokens):
         # The page has its own headings, and allows no inline style, which aligns a table's cells.

@@ -6,6 +6,7 @@ import click
 
 from common import control
 from common.text_files import text_of
+from common.wording import clock
 from meetings import queries, times
 from meetings.commands.changing import show_warnings
 from meetings.commands.options import id_argument, use_own_notes_option
@@ -59,7 +60,7 @@ def remove_bookmark(name: str, offset: str) -> None:
 
     meeting, second_ms = queries.find(name), times.offset_ms(offset) // 1000 * 1000
     if not (found := meeting.bookmarks.filter(at_ms__range=(second_ms, second_ms + 999)).last()):
-        raise MeetingError(f"There is no bookmark at {times.clock(second_ms)}.")
+        raise MeetingError(f"There is no bookmark at {clock(second_ms)}.")
     own_notes.remove_bookmark(meeting, found.id)
     click.echo(f"Removed {found}")
 

@@ -8,6 +8,7 @@ import click
 
 from common import scratch
 from common.commands.output import table
+from common.wording import clock
 from meetings import queries, times
 from meetings.commands.options import id_argument, json_option
 from meetings.documents import exports, formats
@@ -37,7 +38,7 @@ def list_meetings(since: str | None, until: str | None, limit: int, as_json: boo
         (
             m["id"],
             times.local(m["timestamp_ms"]),
-            times.clock(m["duration_ms"]),
+            clock(m["duration_ms"]),
             "paused" if m.get("paused") else m["status"],
             m["title"],
         )

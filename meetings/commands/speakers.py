@@ -6,7 +6,8 @@ from dataclasses import asdict
 import click
 
 from common.commands.output import table
-from meetings import queries, times
+from common.wording import clock
+from meetings import queries
 from meetings.commands.lines import line_at, quote
 from meetings.commands.options import count_option, from_option, id_argument, json_option
 from meetings.commands.waiting import on_interrupt, wait_for
@@ -159,8 +160,8 @@ def _row(each: talking.Overview) -> tuple[str, ...]:
     return (
         each.label or "Unknown",
         f"{each.share:.0%}",
-        times.clock(each.talking_ms),
-        times.clock(each.sample.start_ms) if each.sample else "",
+        clock(each.talking_ms),
+        clock(each.sample.start_ms) if each.sample else "",
         "recognized, not confirmed" if each.recognized else "remembered" if remembered else "",
     )
 

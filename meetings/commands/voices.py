@@ -5,6 +5,7 @@ import json
 import click
 
 from common.commands.output import table
+from common.wording import clock
 from meetings import queries, times
 from meetings.commands.options import json_option
 from meetings.errors import MeetingError
@@ -61,7 +62,7 @@ def forget_voice(name: str) -> None:
 
 def _voice_row(voice: Voice) -> tuple[str, ...]:
     since = times.local(round(voice.created.timestamp() * 1000))
-    return voice.name, times.clock(voice.speech_ms), since
+    return voice.name, clock(voice.speech_ms), since
 
 
 COMMANDS = (list_voices, rename_voice, forget_voice)

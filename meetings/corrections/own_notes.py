@@ -4,7 +4,8 @@ import hashlib
 
 from django.db import transaction
 
-from meetings import storage, times
+from common.wording import clock
+from meetings import storage
 from meetings.errors import Conflict, MeetingError
 from meetings.models import Bookmark, Kind, Meeting, Status, clean_title
 from streams.engine.text import without_controls
@@ -56,7 +57,7 @@ def add_bookmark(meeting: Meeting, label: str = "", at_ms: int | None = None) ->
             raise MeetingError("This meeting is not being recorded, so the bookmark needs a time.")
         at_ms = meeting.duration_ms
     if at_ms // 1000 > meeting.duration_ms // 1000:
-        raise MeetingError(f"This meeting ends at {times.clock(meeting.duration_ms)}.")
+        raise MeetingError(f"This meeting ends at {clock(meeting.duration_ms)}.")
     if meeting.bookmarks.count() >= MAX_BOOKMARKS:
         raise MeetingError(f"A meeting has {MAX_BOOKMARKS} bookmarks at most.")
     # Not get_or_create: clearing a label can leave two that are alike.

@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from meetings import queries, storage, times, tracks
+from common.wording import clock
+from meetings import queries, storage, tracks
 from meetings.chat import note_basis
 from meetings.corrections import voices
 from meetings.corrections.phrases import is_respelling
@@ -58,7 +59,7 @@ def line_at(meeting: Meeting, offset_ms: int, speaker: Speaker | None = None) ->
         or [e for e in entries if e.start_ms <= offset_ms < e.end_ms]
     )
     if not found:
-        raise MeetingError(f"There is no such line at {times.clock(offset_ms)}.")
+        raise MeetingError(f"There is no such line at {clock(offset_ms)}.")
     if len(found) > 1:
         choices = ", ".join(f"{e.speaker or 'unknown'} at {e.start_ms / 1000}" for e in found)
         raise MeetingError(f"Several lines fit: {choices}. Give the exact seconds, or --from.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from common.wording import clock
 from meetings import times
 from meetings.models import INTERRUPTED, NOTES_OUTDATED, Entry, Meeting, Status
 from streams.engine import text
@@ -100,8 +101,8 @@ def why_partial(meeting: Meeting, selection: Selection = WHOLE) -> str:
     reasons = []
     end = meeting.duration_ms if selection.to_ms is None else selection.to_ms
     if selection.from_ms or end < meeting.duration_ms:
-        last = "the end" if selection.to_ms is None else times.clock(end)
-        reasons.append(f"only from {times.clock(selection.from_ms)} to {last}")
+        last = "the end" if selection.to_ms is None else clock(end)
+        reasons.append(f"only from {clock(selection.from_ms)} to {last}")
     if unfinished := WHY_UNFINISHED.get(meeting.state):
         reasons.append(unfinished)
     return f"Partial transcript: {', and '.join(reasons)}." if reasons else ""
@@ -119,7 +120,7 @@ def _bookmarks(meeting: Meeting, selection: Selection) -> list[str]:
     marks = meeting.bookmarks.filter(at_ms__gte=selection.from_ms)
     if selection.to_ms is not None:
         marks = marks.filter(at_ms__lte=selection.to_ms)
-    return [clean_line(f"[{times.clock(mark.at_ms)}] {mark.label}") for mark in marks]
+    return [clean_line(f"[{clock(mark.at_ms)}] {mark.label}") for mark in marks]
 
 
 def _length(ms: int) -> str:

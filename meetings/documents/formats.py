@@ -2,7 +2,7 @@
 
 import re
 
-from meetings import times
+from common.wording import clock
 from meetings.documents import plain
 from meetings.documents.contents import WHOLE, Contents, Paragraph, Selection, why_partial
 from meetings.models import Entry, Meeting
@@ -66,12 +66,12 @@ def markdown(meeting: Meeting, entries: list[Entry], selection: Selection = WHOL
 
 def _line(line: Paragraph) -> str:
     label = f"**{_plain(line.speaker)}** " if line.speaker else ""
-    return f"{label}[{times.clock(line.start_ms)}] {_plain(line.text)}"
+    return f"{label}[{clock(line.start_ms)}] {_plain(line.text)}"
 
 
 def plain_line(start_ms: int, speaker: str, text: str) -> str:
     label = f"{speaker}: " if speaker else ""
-    return f"[{times.clock(start_ms)}] {label}{text}"
+    return f"[{clock(start_ms)}] {label}{text}"
 
 
 def _contained(notes: str) -> str:

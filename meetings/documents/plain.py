@@ -1,6 +1,6 @@
 """A meeting as plain text, for a file or the clipboard."""
 
-from meetings import times
+from common.wording import clock
 from meetings.documents.contents import Contents, Paragraph
 
 
@@ -51,7 +51,7 @@ def _said(contents: Contents) -> list[str]:
 
 
 def _paragraph(paragraph: Paragraph) -> str:
-    return f"{paragraph.speaker} [{times.clock(paragraph.start_ms)}]\n{paragraph.text}".lstrip()
+    return f"{paragraph.speaker} [{clock(paragraph.start_ms)}]\n{paragraph.text}".lstrip()
 
 
 def _heading(name: str) -> str:

@@ -10,7 +10,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from meetings import times
+from common.wording import clock
 from meetings.documents import blocks
 from meetings.documents.blocks import Block, Run
 from meetings.documents.contents import Contents
@@ -38,7 +38,7 @@ def document(contents: Contents) -> bytes:
         writer.add("Facts", contents.unconfirmed)
     for said in contents.paragraphs():
         name = Run(said.speaker and f"{said.speaker} ", bold=True)
-        writer.add("Speaker", name, f"[{times.clock(said.start_ms)}]")
+        writer.add("Speaker", name, f"[{clock(said.start_ms)}]")
         writer.add("Normal", said.text)
     return writer.finish()
 

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from common.http.replies import json_reply
+from common.wording import clock
 from meetings import runtime, times
 from meetings.corrections import own_notes
 from meetings.errors import Conflict, MeetingError
@@ -41,7 +42,7 @@ def add_bookmark(request: HttpRequest, meeting_id: str) -> HttpResponse:
         bookmark = own_notes.add_bookmark(Meeting(id=meeting_id), at_ms=at_ms)
     except MeetingError as error:
         return _remark(str(error))
-    return _remark(f"Bookmarked {times.clock(bookmark.at_ms)}.")
+    return _remark(f"Bookmarked {clock(bookmark.at_ms)}.")
 
 
 class EditBookmark(Dialog):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from meetings import times
+from common.wording import clock
 from meetings.models import Entry
 from meetings.templatetags.meeting_search import highlighted
 from meetings.templatetags.meeting_speakers import colour
@@ -51,7 +51,7 @@ class Line:
 
     def html(self, after: str, query: str) -> SafeString:
         """`after` is the id of the line before it. The words of `query` are highlighted."""
-        shared = {"entry": self.entry_id or "", "clock": times.clock(self.start_ms)}
+        shared = {"entry": self.entry_id or "", "clock": clock(self.start_ms)}
         edit = "Edit or restore the edited line" if self.edited else "Edit the line"
         classes = self.colour, "turn" if self.begins_turn else "", "edited" if self.edited else ""
         return format_html(

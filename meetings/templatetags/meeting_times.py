@@ -2,11 +2,12 @@ from datetime import date, datetime
 
 from django import template
 
+from common.wording import clock
 from meetings import times
 from meetings.models import SPEAKERS
 
 register = template.Library()
-register.filter("clock", times.clock)
+register.filter("clock", clock)
 
 
 @register.filter

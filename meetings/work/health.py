@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from meetings import times
+from common import wording
 
 SILENCE_WARNING_SECONDS = 10
 # Some headsets give digital silence whenever nobody speaks, so a short one is not remembered.
@@ -92,7 +92,7 @@ class Pauses:
 
 
 def clock(seconds: float) -> str:
-    return times.clock(round(seconds * 1000))
+    return wording.clock(round(seconds * 1000))
 
 
 def _list(spans: list[tuple[float, float]]) -> str:

@@ -8,6 +8,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from common.wording import clock
 from streams.audio.parts import Part
 from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples, from_seconds
 from streams.audio.resampling import Resampler
@@ -42,8 +43,7 @@ class Fault(Enum):
     JUMP = "The file's clock jumps far ahead at {}. Later times leave that gap out."
 
     def warning(self, seconds: float) -> str:
-        minutes, rest = divmod(int(seconds), 60)
-        return self.value.format(f"{minutes // 60}:{minutes % 60:02}:{rest:02}".removeprefix("0:"))
+        return self.value.format(clock(int(seconds) * 1000))
 
 
 # Where each kind first showed, in seconds.

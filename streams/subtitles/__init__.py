@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from common.wording import clock
 from streams.engine import text
 from streams.engine.events import Segment
 from streams.subtitles import cutting, lines, timing
@@ -69,5 +70,4 @@ def _span(cue: Cue, decimal_mark: str) -> str:
 
 
 def _time(ms: int, decimal_mark: str) -> str:
-    minutes, seconds = divmod(ms // 1000, 60)
-    return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}{decimal_mark}{ms % 1000:03}"
+    return f"{clock(ms, padded=True)}{decimal_mark}{ms % 1000:03}"

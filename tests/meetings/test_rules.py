@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from common.wording import clock
 from meetings import times
 from meetings.errors import MeetingError
 from meetings.models import Entry
@@ -50,7 +51,7 @@ def test_anything_typed_is_a_time_or_a_clear_error(text):
 
 @given(st.integers(0, 10**6))
 def test_an_offset_reads_the_same_in_each_spelling(seconds):
-    spellings = seconds, times.clock(seconds * 1000), f"{seconds // 60}:{seconds % 60:02}"
+    spellings = seconds, clock(seconds * 1000), f"{seconds // 60}:{seconds % 60:02}"
     assert {times.offset_ms(each) for each in spellings} == {seconds * 1000}
 
 
