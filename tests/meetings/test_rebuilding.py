@@ -91,9 +91,9 @@ def test_a_transcript_that_was_saved_again_on_windows_serves_too(folder, encodin
     path = meeting.folder / "transcript.md"
     path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
     [found] = rebuilding.rebuild().meetings
-    name = "Zo\ufffd" if encoding == "cp1252" else "Zoë"
+    name = "Zo\ufffd" if encoding == "cp1252" else "Zoë (unconfirmed)"
     assert found.title == "Q3 #1 [draft]"
-    assert queries.show("latest")["notes"]["summary"] == f"- *{name} (unconfirmed)* <pays>"
+    assert queries.show("latest")["notes"]["summary"] == f"- *{name}* <pays>"
 
 
 def test_a_folder_from_the_release_comes_back_and_gets_a_manifest(folder):
