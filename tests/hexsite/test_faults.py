@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.support.hex import MODELS, Hex, eventually
-from tests.support.meetings import imported, listed, once
+from tests.support.meetings import imported, once
 from tests.support.scripted import TEXT
 from tests.support.sockets import Socket
 from tests.support.speech import say
@@ -20,6 +20,19 @@ YEAR = 365 * 86400
 def works(server, token=None):
     with Socket(server, token or server.token) as socket:
         return socket.transcribe(say())["text"] == TEXT
+
+
+def backdate(hex, meeting):
+    """Makes it too old to keep by any clock. Its going shows that the retention was applied."""
+    assert hex.query("UPDATE meetings_meeting SET ended_ms = 1 WHERE id = ? RETURNING id", meeting)
+
+
+def meeting_ids(hex):
+    return [each for (each,) in hex.query("SELECT id FROM meetings_meeting")]
+
+
+def complete_meetings(hex, count):
+    return [once(hex, imported(hex, say()))["meeting"]["id"] for _ in range(count)]
 
 
 @pytest.mark.parametrize("place", [0, 8192])
@@ -60,33 +73,39 @@ def test_the_clock_jumps_both_ways(scripted):
     chores = {"meetings.runtime.TIDY_SECONDS": 0.05}
     hex = scripted(chores, HEX_CLOCK=1)
     hex.set(meetings__retention="30d")
-    once(hex.start(command="start"), imported(hex, say()))
+    recent, *others = complete_meetings(hex.start(command="start"), 4)
     stream = StreamClient(hex).send(say())
-    for leap in (YEAR, -YEAR, 0):
+    for leap, old in zip((YEAR, -YEAR, 0), others, strict=True):
         hex.script(clock=leap)
-        time.sleep(0.3)
+        backdate(hex, old)
+        eventually(lambda old=old: old not in meeting_ids(hex))
         assert works(hex)
         assert stream.post("heartbeat").status == 204
     assert stream.finish()["text"] == TEXT
-    assert len(listed(hex)["meetings"]) == 1
+    assert meeting_ids(hex) == [recent]
 
 
 @pytest.mark.parametrize("record", ["kept", "missing, as in 0.2"])
-def test_a_clock_that_is_ahead_at_the_start_deletes_nothing(scripted, record):
-    hex = scripted({"meetings.runtime.TIDY_SECONDS": 0.05}, HEX_CLOCK=1)
-    hex.set(meetings__retention="30d")
-    once(hex.start(command="start"), imported(hex, say()))
-    entry = "INSERT INTO devices_historyentry (at, text, app, delivered, problem) VALUES"
-    for age in ("-1 day", "-8 days"):
+def test_a_clock_that_is_ahead_at_the_start_deletes_nothing_early(scripted, record):
+    def dictated(age):
+        entry = "INSERT INTO devices_historyentry (at, text, app, delivered, problem) VALUES"
         hex.query(f"{entry} (datetime('now', ?), ?, '', 1, '')", age, age)
+
+    hex = scripted(HEX_CLOCK=1)
+    hex.set(meetings__retention="30d")
+    recent, *others = complete_meetings(hex.start(command="start"), 4)
+    dictated("-1 day")
     hex.stop()
     if record != "kept":
         (hex.data / "hexsite-clock.json").unlink()
-    for leap in (YEAR, YEAR + 600, 0):
+    for leap, old in zip((YEAR, YEAR + 600, 0), others, strict=True):
         hex.script(clock=leap)
+        backdate(hex, old)
+        dictated("-8 days")
         assert works(hex.start(command="start"))
+        eventually(lambda old=old: old not in meeting_ids(hex))
         hex.stop()
-        assert len(listed(hex)["meetings"]) == 1
+        assert recent in meeting_ids(hex)
         assert hex.query("SELECT text FROM devices_historyentry") == [("-1 day",)]
 
 
