@@ -18,7 +18,6 @@ from common.models import StoredSetting
 T = TypeVar("T")
 
 _places: dict[str | None, int] = {None: 0}
-SECTIONS = list(_places)
 _declared: dict[str, "Setting[Any]"] = {}
 _snapshot: dict[str, StoredSetting] = {}
 
@@ -127,12 +126,11 @@ class Setting(Generic[T]):
 def section(title: str, place: int) -> str:
     """Declares a heading of the Settings page. Lower places come first."""
     _places[title] = place
-    SECTIONS[:] = sorted(_places, key=_places.__getitem__)
     return title
 
 
 def all_settings() -> list[Setting[Any]]:
-    return sorted(_declared.values(), key=lambda setting: SECTIONS.index(setting.section))
+    return sorted(_declared.values(), key=lambda setting: _places[setting.section])
 
 
 def find(key: str) -> Setting[Any]:

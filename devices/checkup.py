@@ -19,31 +19,24 @@ QUIET_SECONDS = 0.25
 RESTART = "Restart Hexsite, and read what it prints."
 SMALLER = "Try a smaller model on the Models page."
 REBUILD = "Remove the model and download it again, or choose another on the Models page."
-REMEDIES = {
-    "busy": "Wait for one to end, or disconnect it on the Developer page.",
-}
+REMEDIES = {"busy": "Wait for one to end, or disconnect it on the Developer page."}
 
 
 @dataclass(frozen=True)
 class Step:
     title: str
     passed: bool
-    ms: int | None = None
-    note: str = ""
+    ms: int
+    note: str
 
 
 class Checkup:
     def __init__(
-        self,
-        port: int,
-        token: str,
-        partials: bool,
-        vocabulary: Vocabulary | None = None,
-        remedy: str = "",
+        self, port: int, token: str, partials: bool, vocabulary: Vocabulary, remedy: str
     ) -> None:
         """`remedy` is the server's own advice on its model, where it has any."""
         self._remedy = remedy
-        self._expected = (vocabulary or Vocabulary()).rewrite(proof.SENTENCE)
+        self._expected = vocabulary.rewrite(proof.SENTENCE)
         self._port, self._expects_partials = port, partials
         self._partials: list[str] = []
         # The sentence is English. Whisper would translate it into the owner's language.

@@ -32,7 +32,7 @@ def get(key: str) -> None:
 @click.argument("key")
 @click.argument("value")
 @click.option("--yes", is_flag=True, help="Agree to what the new value deletes.")
-def set_setting(key: str, value: str, yes: bool = False) -> None:
+def set_setting(key: str, value: str, yes: bool) -> None:
     """Change one setting. With - as VALUE, it is read from standard input.
 
     An empty VALUE removes an API key.

@@ -16,7 +16,7 @@ from common import folders, identity
 from common.addresses import LOOPBACK, USUAL_PORT, endpoint
 from common.errors import OwnerError
 from common.files import write_private
-from common.fingerprints import clean_fingerprint as clean_fingerprint
+from common.fingerprints import clean_fingerprint
 from common.outbound.pinning import WrongCertificate
 from devices.bridges.errors import HexError
 

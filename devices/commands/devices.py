@@ -5,10 +5,10 @@ import click
 from django.db import transaction
 
 from common.commands.output import table
-from devices.models import NOT_OVER_THE_NETWORK, PAIRING_PERMISSIONS, PERMISSIONS, Device
+from devices.models import NOT_OVER_THE_NETWORK, PERMISSIONS, Device
 
 
-def _allow_option(known: tuple[str, ...]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def allow_option(known: tuple[str, ...]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def parse(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
         permissions = typed.lower().replace(",", " ").split()
         if unknown := set(permissions) - set(PERMISSIONS):
@@ -28,9 +28,6 @@ def _allow_option(known: tuple[str, ...]) -> Callable[[Callable[..., None]], Cal
     )
 
 
-allow_option = _allow_option(PAIRING_PERMISSIONS)
-
-
 @click.group()
 def devices() -> None:
     """Give hardware and bridges tokens of their own."""
@@ -38,7 +35,7 @@ def devices() -> None:
 
 @devices.command()
 @click.argument("name")
-@_allow_option(PERMISSIONS)
+@allow_option(PERMISSIONS)
 def add(name: str, permissions: list[str]) -> None:
     """Add a device and print its token, which is shown only this once."""
     click.echo(Device.add(name, permissions))

@@ -25,10 +25,8 @@ def doctor() -> None:
     healthy = True
     for step in checkup.run():
         healthy &= step.passed
-        took = "" if step.ms is None else f"{step.ms} ms"
-        click.echo(
-            f"{'ok' if step.passed else 'FAILED':7}{step.title:26}{took:>8}  {step.note}".rstrip()
-        )
+        verdict = "ok" if step.passed else "FAILED"
+        click.echo(f"{verdict:7}{step.title:26}{step.ms:>5} ms  {step.note}".rstrip())
     for problem in server.call("problems"):
         click.echo(f"\nMissing: {problem['what']}\n  {problem['remedy']}")
     sys.exit(not healthy)

@@ -5,12 +5,13 @@ from django.db import transaction
 
 from common import control
 from devices.commands.devices import allow_option
+from devices.models import PAIRING_PERMISSIONS
 from devices.settings import NETWORK, NETWORK_CERTIFICATE, NETWORK_OPENAI, NETWORK_PUBLIC_ADDRESS
 
 
 @click.command()
 @click.argument("name")
-@allow_option
+@allow_option(PAIRING_PERMISSIONS)
 @click.option("--json", "as_json", is_flag=True)
 def pair(name: str, permissions: list[str], as_json: bool) -> None:
     """Let one device pair over the network, within two minutes."""

@@ -3,6 +3,7 @@ from django.db import transaction
 
 from common.addresses import USUAL_NETWORK_PORT, endpoint, host_and_port
 from common.errors import OwnerError
+from common.fingerprints import clean_fingerprint
 from common.outbound.services import NEVER_ONLINE
 from common.printable import printable
 from devices.bridges import target
@@ -33,7 +34,7 @@ def pair(address: str, code: str, fingerprint: str, consent: bool) -> None:
     except ValueError:
         raise click.UsageError(f"{address!r} is not HOST:PORT or https://HOST:PORT.") from None
     # Whatever can be refused here comes before the code is spent.
-    pin = target.clean_fingerprint(fingerprint)
+    pin = clean_fingerprint(fingerprint)
     url = REMOTE_SERVICE.url.clean(f"https://{endpoint(host, port)}/v1")
     if NEVER_ONLINE.get():
         raise OwnerError("The “never go online” lock is on, so no remote engine can be used.")

@@ -69,10 +69,6 @@ class Session(LiveSession):
         return State.PROCESSING if self.finishing else State.RECORDING
 
     @property
-    def text(self) -> str:
-        return self.ending.text if isinstance(self.ending, Final) else ""
-
-    @property
     def error(self) -> Json | None:
         if isinstance(self.ending, Failed):
             return {"code": self.ending.code, "message": self.ending.message}

@@ -7,10 +7,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from common.http.asgi import caller_of
+from common.http.bodies import parse
 from common.http.replies import json_reply
 from devices import runtime
 from devices.v1.microphone_session import MicrophoneSession
-from devices.v1.requests import bad_request, new_session
+from devices.v1.requests import NewSession, bad_request
 from devices.v1.socket import SessionSocket
 from streams.engine.events import Final
 
@@ -18,9 +19,9 @@ LONGEST_WAIT = 25
 
 
 async def create(request: HttpRequest) -> HttpResponse:
-    asked = new_session(request.body.strip() or {})
+    asked = parse(NewSession, request.body.strip() or {}, bad_request)
     session = await runtime.current().sessions.start_microphone(
-        caller_of(request), asked.max_seconds, style=asked.style
+        caller_of(request), asked.max_seconds, asked.style
     )
     return _describe(session)
 
@@ -74,10 +75,10 @@ class MicrophoneConsumer(SessionSocket):
         await self.accept()
 
     async def op_start(self, request: dict[str, Any]) -> None:
-        asked, visit = new_session(request), self.scope["visit"]
+        asked, visit = parse(NewSession, request, bad_request), self.scope["visit"]
         await self.before_start()
         self.session = await runtime.current().sessions.start_microphone(
-            visit.caller, asked.max_seconds, visit, asked.style
+            visit.caller, asked.max_seconds, asked.style, visit
         )
 
     async def op_stop(self, request: dict[str, Any]) -> None:

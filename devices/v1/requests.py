@@ -1,10 +1,9 @@
 """What a device may ask of a new session."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from common.http.bodies import parse
 from common.http.errors import ApiError
 from streams.audio import pcm
 from streams.styles.style import Style
@@ -34,16 +33,3 @@ class NewAudioSession(NewSession):
 
 def bad_request(message: str) -> ApiError:
     return ApiError(400, "bad_request", message)
-
-
-def new_session(request: dict[str, Any] | bytes) -> NewSession:
-    return parse(NewSession, request, bad_request)
-
-
-# These two are kept for programs written for version 0.1.
-def max_seconds_of(request: dict[str, Any] | bytes) -> float:
-    return new_session(request).max_seconds
-
-
-def wants_typing(request: dict[str, Any]) -> bool:
-    return parse(NewAudioSession, request, bad_request).deliver == "insert"

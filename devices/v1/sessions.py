@@ -79,11 +79,7 @@ class Sessions:
         )
 
     async def start_microphone(
-        self,
-        caller: Caller,
-        seconds: float,
-        socket: Visit | None = None,
-        style: Style = Style.VERBATIM,
+        self, caller: Caller, seconds: float, style: Style, socket: Visit | None = None
     ) -> MicrophoneSession:
         if self._desktop.dictations.busy:
             raise ApiError(409, "busy", "The microphone is in use for a dictation.")

@@ -4,6 +4,11 @@ import re
 
 from devices.checkup import Checkup
 from streams.engine.models import proof
+from streams.engine.vocabulary import Vocabulary
+
+
+def steps(server, partials):
+    return Checkup(server.port, server.token, partials, Vocabulary(), remedy="").run()
 
 
 def test_a_healthy_whisper_passes_in_german_and_with_a_replacement(whisper):
@@ -20,7 +25,7 @@ def test_a_healthy_whisper_passes_in_german_and_with_a_replacement(whisper):
 
 def test_a_broken_model_fails_in_german_too(server):
     server.store("language", "de")
-    *earlier, last = Checkup(server.port, server.token, partials=False).run()
+    *earlier, last = steps(server, partials=False)
     assert {step.passed for step in earlier} == {True}
     assert (last.title, last.passed) == ("The text matches", False)
 
@@ -33,4 +38,4 @@ def test_a_model_with_no_time_for_running_text_passes(scripted):
     server = scripted(too_slow).start()
     server.script(text=proof.SENTENCE)
     assert not server.control("status").json["partials"]
-    assert all(step.passed for step in Checkup(server.port, server.token, partials=True).run())
+    assert all(step.passed for step in steps(server, partials=True))

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from common.http.bodies import parse
 from common.http.errors import ApiError
 from common.presence import Caller
 from devices.v1.audio_session import Session
-from devices.v1.requests import max_seconds_of, wants_typing
+from devices.v1.requests import NewAudioSession, bad_request
 from streams.engine.events import Final, Partial, Segment
 
 
@@ -68,15 +69,16 @@ out_of_range = st.floats().filter(lambda n: not (1 <= n <= 120 or n == 16000)) |
 
 @given(good_starts)
 def test_a_good_start_is_taken(request):
-    assert max_seconds_of(request) == request.get("max_seconds", 60)
-    assert wants_typing(request) is (request.get("deliver") == "insert")
+    asked = parse(NewAudioSession, request, bad_request)
+    assert asked.max_seconds == request.get("max_seconds", 60)
+    assert asked.deliver == request.get("deliver", "none")
 
 
 @given(good_starts, st.sampled_from(list(GOOD)), junk | out_of_range)
 def test_one_wrong_field_is_a_bad_request_that_names_it(request, name, value):
     assume(value not in ("none", "insert", "pcm_s16le"))
     with pytest.raises(ApiError, match=name) as refusal:
-        wants_typing({**request, name: value})
+        parse(NewAudioSession, {**request, name: value}, bad_request)
     assert (refusal.value.status, refusal.value.code) == (400, "bad_request")
 
 
