@@ -12,7 +12,7 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from common import identity
+from common import folders, identity
 from common.addresses import LOOPBACK
 from common.errors import OwnerError
 
@@ -25,10 +25,6 @@ class ControlError(OwnerError):
 
 class ConnectionLost(ControlError):
     pass
-
-
-def key_file() -> Path:
-    return settings.DATA_DIR / "hexsite-control.json"
 
 
 def server_lock() -> FileLock:
@@ -81,7 +77,7 @@ class Server:
 def find_server() -> Server | None:
     """A server that was killed leaves its file, but not its lock."""
     try:
-        server = Server(**json.loads(key_file().read_bytes()))
+        server = Server(**json.loads(folders.control_file().read_bytes()))
         with server_lock().acquire(blocking=False):
             return None
     except Timeout:

@@ -28,6 +28,10 @@ def discovery_file() -> Path:
     return data() / "local-api.json"
 
 
+def control_file() -> Path:
+    return data() / "hexsite-control.json"
+
+
 def make_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if folder.stat().st_mode & 0o077:

@@ -26,10 +26,8 @@ model_option = click.option("--model", metavar="NAME", help="Hold this model, fo
 @click.option("--no-browser", is_flag=True, help="Don't open the dashboard.")
 def start(port: int | None, model: str | None, no_browser: bool) -> None:
     """Run the app."""
-    serve(
-        port,
-        Launch(desktop=True, browser=not no_browser, model=catalog.find(model) if model else None),
-    )
+    held = catalog.find(model) if model else None
+    serve(port, Launch(desktop=True, browser=not no_browser, model=held))
 
 
 @click.command()
@@ -63,22 +61,17 @@ def password(remove: bool) -> None:
 def serve(port: int | None, launch: Launch) -> None:
     with imports.lasting():
         # Daphne goes first: it installs the reactor that the rest of Twisted then finds.
-        from hexsite.server.daphne import CannotListen, Server  # isort: skip
+        from hexsite.server.daphne import Server  # isort: skip
         from hexsite.asgi import application
-        from hexsite.server.discovery import AlreadyRunning, sole_server
+        from hexsite.server.discovery import sole_server
         from hexsite.server.lifespan import lifespan
 
     open_data_folder()
     require_sound_database()
     mention_unlisted()
-    try:
-        with sole_server(), no_files_left():
-            chosen = PORT.get() if port is None else port
-            Server(application, chosen, partial(lifespan, launch)).serve()
-    except AlreadyRunning as error:
-        raise click.ClickException(str(error)) from None
-    except CannotListen as error:
-        raise click.ClickException(f"{error} Pick another with --port.") from None
+    with sole_server(), no_files_left():
+        chosen = PORT.get() if port is None else port
+        Server(application, chosen, partial(lifespan, launch)).serve()
 
 
 COMMANDS = (start, service, status, stop, open_dashboard, password, backup, restore)

@@ -167,7 +167,7 @@ def _local_port() -> int:
 
 def _local_fingerprint() -> str:
     """As `common.control` reads it, which needs Django. Empty while Hexsite is stopped."""
-    return _noted(folders.data() / "hexsite-control.json", "fingerprint", "")
+    return _noted(folders.control_file(), "fingerprint", "")
 
 
 def _noted(file: Path, key: str, default: T) -> T:

@@ -16,6 +16,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 
 from common.addresses import LOOPBACK
+from common.errors import OwnerError
 from common.http.asgi import Application, Message, Scope
 from devices.network.network import Listen
 from hexsite.server import local_tls, network, sockets
@@ -30,10 +31,6 @@ LAST_WORDS_SECONDS = 1.0
 LARGEST_FRAME = 4 * 1024 * 1024
 
 Lifespan = Callable[[int, Listen], AbstractAsyncContextManager[None]]
-
-
-class CannotListen(Exception):
-    pass
 
 
 class Server(Daphne):  # type: ignore[misc]
@@ -102,7 +99,9 @@ class Server(Daphne):  # type: ignore[misc]
             return reactor.listenTCP(self._port, local_tls.Listener(self), 256, LOOPBACK)
         except CannotListenError as error:
             reason = error.socketError.strerror.rstrip(".")
-            raise CannotListen(f"Cannot listen on port {self._port}: {reason}.") from None
+            raise OwnerError(
+                f"Cannot listen on port {self._port}: {reason}. Pick another with --port."
+            ) from None
 
     async def _end(self) -> None:
         await asyncio.wait([self._starting])

@@ -11,14 +11,12 @@ from django.conf import settings
 from filelock import Timeout
 
 from common import control
+from common.addresses import LOOPBACK
+from common.errors import OwnerError
 from common.files import drop_unfinished, write_private
-from common.folders import discovery_file
+from common.folders import control_file, discovery_file
 from hexsite.server.local_tls import FINGERPRINT
 from streams.api.server import API_VERSION
-
-
-class AlreadyRunning(Exception):
-    pass
 
 
 @contextmanager
@@ -28,14 +26,14 @@ def sole_server() -> Iterator[None]:
         # Other commands take the lock for an instant, to see whether it is held.
         lock.acquire(timeout=0.3)
     except Timeout:
-        raise AlreadyRunning(
+        raise OwnerError(
             f"Hexsite is already running for {settings.DATA_DIR}. "
             "`hex open` opens the dashboard, and `hex stop` stops it."
         ) from None
     try:
         # The Hex app takes no lock of ours.
         if port := _live_port():
-            raise AlreadyRunning(
+            raise OwnerError(
                 f"Another server is already running on port {port}; see {discovery_file()}."
             )
         withdraw()
@@ -51,11 +49,11 @@ def publish(port: int, owner_token: str) -> None:
 
 def publish_control(port: int, key: str) -> None:
     found = {"port": port, "key": key, "fingerprint": FINGERPRINT}
-    write_private(control.key_file(), json.dumps(found).encode())
+    write_private(control_file(), json.dumps(found).encode())
 
 
 def withdraw() -> None:
-    for path in discovery_file(), control.key_file():
+    for path in discovery_file(), control_file():
         path.unlink(missing_ok=True)
         drop_unfinished(path)
 
@@ -66,7 +64,7 @@ def _live_port() -> int | None:
         found = json.loads(discovery_file().read_bytes())
         if not psutil.pid_exists(found["pid"]):
             return None
-        socket.create_connection(("127.0.0.1", found["port"]), timeout=1).close()
+        socket.create_connection((LOOPBACK, found["port"]), timeout=1).close()
     except (OSError, ValueError, KeyError, TypeError, OverflowError):
         return None
     return int(found["port"])

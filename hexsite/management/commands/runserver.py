@@ -1,8 +1,8 @@
 from typing import Any
 
-import click
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from common.errors import OwnerError
 from hexsite.commands import serve
 from streams.launch import Launch
 
@@ -20,5 +20,5 @@ class Command(BaseCommand):
             raise CommandError("Give a port, or 127.0.0.1:port. The app serves no other address.")
         try:
             serve(int(port) if port else None, Launch(desktop=True))
-        except click.ClickException as error:
-            raise CommandError(error.message) from error
+        except OwnerError as error:
+            raise CommandError(error) from error
