@@ -21,10 +21,10 @@ def _certificate_problem() -> str:
     """What the listener will find, once it is on."""
     if not any(files := (NETWORK_CERTIFICATE.get(), NETWORK_KEY.get())):
         return ""
-    from devices.network import own_certificate
+    from devices.network import certificate
 
     try:
-        own_certificate.load(*files)
+        certificate.load_own(*files)
     except OwnerError as error:
         return str(error)
     return ""

@@ -14,7 +14,7 @@ from common.errors import OwnerError
 from common.http.replies import Json
 from common.tasks import spawn
 from devices.models import PAIRING_PERMISSIONS
-from devices.network import certificate, own_certificate, ranges
+from devices.network import certificate, ranges
 from devices.network.certificate import Identity
 from devices.network.limits import Admission, Link, Quota
 from devices.network.pairing import Pairing
@@ -145,7 +145,7 @@ class Network:
         if self._closed or not NETWORK.live:
             return None
         files = NETWORK_CERTIFICATE.live, NETWORK_KEY.live
-        identity = own_certificate.load(*files) if any(files) else certificate.load()
+        identity = certificate.load_own(*files) if any(files) else certificate.load()
         return Binding(NETWORK_ADDRESS.live, NETWORK_PORT.live, identity)
 
     def _certificate_changed(self) -> bool:

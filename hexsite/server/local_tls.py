@@ -5,10 +5,6 @@
 
 from typing import Any
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
-from OpenSSL import crypto
 from twisted.internet import ssl
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 
@@ -16,19 +12,16 @@ from common import identity
 from common.http.asgi import Application, Receive, Scope, Send, header, is_from_a_program, respond
 from common.http.replies import empty_reply, json_reply
 from devices import runtime
-from devices.network.certificate import VALID_FROM, VALID_UNTIL
+from devices.network import certificate
 from hexsite.server.connections import Channel, Factory
+from hexsite.server.network import tls_options
 
 # No HTTP request begins with this byte.
 HANDSHAKE = b"\x16"
 
 # The key never leaves memory, so a fingerprint is worthless once its server has ended.
-_key = ec.generate_private_key(ec.SECP256R1())
-_name = x509.Name.from_rfc4514_string("CN=localhost")
-_certificate = x509.CertificateBuilder(
-    _name, _name, _key.public_key(), x509.random_serial_number(), VALID_FROM, VALID_UNTIL
-).sign(_key, hashes.SHA256())
-FINGERPRINT = _certificate.fingerprint(hashes.SHA256()).hex()
+IDENTITY = certificate.make()
+FINGERPRINT = IDENTITY.fingerprint
 
 
 class Connection(TLSMemoryBIOProtocol):
@@ -60,14 +53,9 @@ class Listener(Factory):
 
     def __init__(self, server: Any) -> None:
         super().__init__(server)
-        options: Any = ssl.CertificateOptions(
-            crypto.PKey.from_cryptography_key(_key),
-            crypto.X509.from_cryptography(_certificate),
-            raiseMinimumTo=ssl.TLSVersion.TLSv1_2,
-            # 1.3 sends tickets after the handshake. A Python client that reads them on one thread
-            # while it writes on another can lose the connection.
-            lowerMaximumSecurityTo=ssl.TLSVersion.TLSv1_2,
-        )
+        # 1.3 sends tickets after the handshake. A Python client that reads them on one thread
+        # while it writes on another can lose the connection.
+        options = tls_options(IDENTITY, lowerMaximumSecurityTo=ssl.TLSVersion.TLSv1_2)
         requests: Any = Factory(server)
         self.tls = TLSMemoryBIOFactory(options, False, requests)
         self.tls.protocol = Connection

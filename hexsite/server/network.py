@@ -16,6 +16,7 @@ from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from common.addresses import endpoint
 from common.errors import OwnerError
 from devices.network import limits
+from devices.network.certificate import Identity
 from devices.network.limits import Admission, Allowance, Quota
 from devices.network.network import Binding
 from devices.network.ranges import peer_address
@@ -145,21 +146,25 @@ def _limit_frames(websocket: Any, frames: Allowance) -> None:
     websocket.onFrameBegin = count
 
 
+def tls_options(identity: Identity, **more: Any) -> Any:
+    own = ssl.PrivateCertificate.loadPEM(identity.pem)
+    return ssl.CertificateOptions(
+        own.privateKey.original,
+        own.original,
+        extraCertChain=[ssl.Certificate.loadPEM(each).original for each in identity.issuers],
+        raiseMinimumTo=ssl.TLSVersion.TLSv1_2,
+        **more,
+    )
+
+
 class Listener(TLSMemoryBIOFactory):
     protocol = Connection
 
     def __init__(
         self, server: Any, binding: Binding, admission: Admission, on_refusal: Callable[[str], None]
     ) -> None:
-        own = ssl.PrivateCertificate.loadPEM(binding.identity.pem)
-        options: Any = ssl.CertificateOptions(
-            own.privateKey.original,
-            own.original,
-            extraCertChain=[ssl.Certificate.loadPEM(i).original for i in binding.identity.issuers],
-            raiseMinimumTo=ssl.TLSVersion.TLSv1_2,
-            # Twisted fails a handshake that offers ALPN unless one of these is in the offer.
-            acceptableProtocols=[b"http/1.1", b"http/1.0"],
-        )
+        # Twisted fails a handshake that offers ALPN unless one of these is in the offer.
+        options = tls_options(binding.identity, acceptableProtocols=[b"http/1.1", b"http/1.0"])
         try:
             options.getContext()
         except SSL.Error:

@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from common.errors import OwnerError
-from devices.network import own_certificate
+from devices.network import certificate
 from tests.support.hex import eventually
 from tests.support.hosts import paired, store_and_apply
 from tests.support.scripted import TEXT
@@ -56,13 +56,13 @@ def test_a_fault_is_named(fault, tmp_path):
         if content:
             file.write_bytes(content)
     with pytest.raises(OwnerError, match=fault):
-        own_certificate.load(*map(str, files))
+        certificate.load_own(*map(str, files))
 
 
 def test_one_file_may_hold_it_all_in_any_order(tmp_path):
     content = b"\xef\xbb\xbf" + Issued("root").pem + b"A remark\n" + OWN.secret() + OWN.pem
     (file := tmp_path / "all.pem").write_bytes(content.replace(b"\n", b"\r\n"))
-    identity = own_certificate.load(str(file), "")
+    identity = certificate.load_own(str(file), "")
     assert (identity.fingerprint, len(identity.issuers)) == (OWN.fingerprint, 1)
 
 
