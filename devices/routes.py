@@ -6,7 +6,7 @@ from functools import cached_property
 
 from common.http.bodies import Body
 from common.presence import Caller
-from devices.network.limits import MAX_CONNECTIONS
+from devices.network import limits
 from streams.api.transcriptions import AUDIO_FILE
 
 ANYONE, AUDIO, MIC, OWNER = None, "audio", "mic", "owner"
@@ -23,6 +23,7 @@ LARGEST_OPENAI_FILE = AUDIO_FILE.most_bytes
 OPENAI_FORM = Body(
     LARGEST_OPENAI_FILE + 65_536, "payload_too_large", AUDIO_FILE.seconds, chunks_allowed=True
 )
+NETWORK_FORM = Body(limits.LARGEST_FILE + 65_536, "payload_too_large", 120, chunks_allowed=True)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Route:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.path.replace("{id}", "[^/]+"))
+
+
+def _upload(path: str, form: Body, most_at_once: int) -> Route:
+    return Route("POST", path, AUDIO, form, lasting=True, most_at_once=most_at_once)
 
 
 ROUTES = (
@@ -75,18 +80,9 @@ ROUTES = (
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
     Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True),
     Route("GET", "/v1/models", ANYONE, V1_JSON),
-    Route(
-        "POST",
-        "/v1/audio/transcriptions",
-        AUDIO,
-        OPENAI_FORM,
-        lasting=True,
-        most_at_once=MAX_UPLOADS,
-    ),
     Route("GET", "/v1/models/{id}", ANYONE, V1_JSON),
-    Route(
-        "POST", "/v1/audio/translations", AUDIO, OPENAI_FORM, lasting=True, most_at_once=MAX_UPLOADS
-    ),
+    _upload("/v1/audio/transcriptions", OPENAI_FORM, MAX_UPLOADS),
+    _upload("/v1/audio/translations", OPENAI_FORM, MAX_UPLOADS),
     Route(SOCKET, "/v1/realtime", AUDIO, V1_JSON, lasting=True),
     Route("POST", "/v1/realtime/client_secrets", AUDIO, V1_JSON),
     Route("POST", "/v1/sessions", MIC, V1_JSON),
@@ -99,5 +95,15 @@ PAIR = Route("POST", "/v1/pair", ANYONE, Body(1024, "payload_too_large", chunks_
 NETWORK_ROUTES = (
     PAIR,
     Route("GET", "/v1/capabilities", ANYONE, V1_JSON),
-    Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True, most_at_once=MAX_CONNECTIONS),
+    Route(SOCKET, "/v1/audio", AUDIO, V1_JSON, lasting=True, most_at_once=limits.MAX_CONNECTIONS),
+)
+# What the switch `network.openai` adds to those.
+OPENAI_ROUTES = (
+    Route("GET", "/v1/models", ANYONE, V1_JSON),
+    Route("GET", "/v1/models/{id}", ANYONE, V1_JSON),
+    _upload("/v1/audio/transcriptions", NETWORK_FORM, limits.MAX_UPLOADS),
+    _upload("/v1/audio/translations", NETWORK_FORM, limits.MAX_UPLOADS),
+    Route(
+        SOCKET, "/v1/realtime", AUDIO, V1_JSON, lasting=True, most_at_once=limits.MAX_CONNECTIONS
+    ),
 )

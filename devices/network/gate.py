@@ -8,8 +8,7 @@ from common.presence import Caller
 from devices import runtime
 from devices.gate import UNAUTHORIZED, Gate, holder_of_token
 from devices.network.ranges import peer_address
-from devices.network.routes import OPENAI_ROUTES
-from devices.routes import NETWORK_ROUTES, PAIR, Route
+from devices.routes import NETWORK_ROUTES, OPENAI_ROUTES, PAIR, Route
 from devices.settings import NETWORK_OPENAI
 
 
