@@ -20,14 +20,10 @@ class OwnerSite(admin.AdminSite):
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("sign-in")
 
-    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+    def index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         return redirect("developer")
 
-    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
-        return self.index(request)
-
-    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return self.index(request)
+    app_index = password_change = index
 
 
 site = OwnerSite()

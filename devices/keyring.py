@@ -7,7 +7,7 @@ from asgiref.sync import sync_to_async
 
 from common.presence import Caller
 from devices import indirect
-from devices.models import Device, OwnerToken, digest
+from devices.models import OWNER_NAME, Device, OwnerToken, digest
 
 # The owner token gets pasted into other programs, so it can never type or read a meeting.
 OWNER_PERMISSIONS = frozenset({"owner", "audio", "mic"})
@@ -33,7 +33,7 @@ class Keyring:
         except Exception:
             self.outdated = True
             raise
-        callers = [Caller(digest(token), "Owner token", OWNER_PERMISSIONS)]
+        callers = [Caller(digest(token), OWNER_NAME, OWNER_PERMISSIONS)]
         callers += [
             Caller(d.token_hash, d.name, frozenset(d.permissions), d.paired) for d in devices
         ]

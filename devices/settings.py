@@ -1,3 +1,5 @@
+from functools import partial
+
 from django import forms
 
 from common import control
@@ -31,6 +33,7 @@ def _certificate_problem() -> str:
 
 
 NETWORKING = section("Network", 70)
+_listener_setting = partial(Setting, section=NETWORKING, warning=_listener_warning)
 
 MAX_SESSIONS: Setting[int] = Setting(
     "devices.max_sessions",
@@ -82,7 +85,7 @@ ALLOWED_ORIGINS: Setting[str] = Setting(
     ),
     section=PROGRAMS,
 )
-NETWORK: Setting[bool] = Setting(
+NETWORK: Setting[bool] = _listener_setting(
     "network.enabled",
     False,
     Switch(
@@ -94,10 +97,8 @@ NETWORK: Setting[bool] = Setting(
             "security review."
         ),
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )
-NETWORK_ADDRESS: Setting[str] = Setting(
+NETWORK_ADDRESS: Setting[str] = _listener_setting(
     "network.address",
     "0.0.0.0",
     OwnAddress(
@@ -107,10 +108,8 @@ NETWORK_ADDRESS: Setting[str] = Setting(
             "and :: means its IPv6 ones too."
         ),
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )
-NETWORK_PORT: Setting[int] = Setting(
+NETWORK_PORT: Setting[int] = _listener_setting(
     "network.port",
     USUAL_NETWORK_PORT,
     forms.IntegerField(
@@ -119,18 +118,14 @@ NETWORK_PORT: Setting[int] = Setting(
         label="Network port",
         help_text="Paired devices remember it. 0 picks a free one each time.",
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )
-NETWORK_ALLOW: Setting[str] = Setting(
+NETWORK_ALLOW: Setting[str] = _listener_setting(
     "network.allow",
     ranges.PRIVATE,
     Ranges(
         label="Addresses that may connect",
         help_text="IP ranges, separated by commas. The default is all private and local ones.",
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )
 NETWORK_OPENAI: Setting[bool] = Setting(
     "network.openai",
@@ -160,7 +155,7 @@ NETWORK_PUBLIC_ADDRESS: Setting[str] = Setting(
     ),
     section=NETWORKING,
 )
-NETWORK_CERTIFICATE: Setting[str] = Setting(
+NETWORK_CERTIFICATE: Setting[str] = _listener_setting(
     "network.certificate",
     "",
     FilePath(
@@ -171,10 +166,8 @@ NETWORK_CERTIFICATE: Setting[str] = Setting(
             "changes, devices that pinned the old one need the new fingerprint."
         ),
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )
-NETWORK_KEY: Setting[str] = Setting(
+NETWORK_KEY: Setting[str] = _listener_setting(
     "network.key",
     "",
     FilePath(
@@ -182,6 +175,4 @@ NETWORK_KEY: Setting[str] = Setting(
         label="Its private key",
         help_text="A PEM file with no passphrase. Empty if the key is in the certificate's file.",
     ),
-    section=NETWORKING,
-    warning=_listener_warning,
 )

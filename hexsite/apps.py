@@ -1,7 +1,5 @@
-from importlib import import_module
-
 from django.apps import AppConfig
-from django.conf import settings
+from django.utils.module_loading import autodiscover_modules
 
 
 class Hexsite(AppConfig):
@@ -9,5 +7,4 @@ class Hexsite(AppConfig):
 
     def ready(self) -> None:
         """An app registers its settings by declaring them."""
-        for app in settings.OUR_APPS:
-            import_module(f"{app}.settings")
+        autodiscover_modules("settings")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -20,15 +20,17 @@ from common.printable import printable
 Report = Callable[[str, float | None], None]
 
 
+def tell(*sentences: str) -> None:
+    for sentence in filter(None, sentences):
+        click.echo(printable(sentence), err=True)
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """One line a row, however narrow the terminal, so that it can be searched."""
     lines = [headings, *([*map(printable, row)] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        cells = (
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)
-        )
-        click.echo("  ".join(cells).rstrip())
+        click.echo("  ".join(map(set_cell_size, line, widths)).rstrip())
 
 
 @contextmanager
@@ -63,4 +65,4 @@ class _Lines:
         line = label if share is None else f"{label}: {int(share * 10) * 10}%"
         if line != self._last:
             self._last = line
-            click.echo(printable(line), err=True)
+            tell(line)

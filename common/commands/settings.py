@@ -3,7 +3,7 @@ import sys
 import click
 
 from common import settings_registry
-from common.commands.output import table
+from common.commands.output import table, tell
 from common.errors import OwnerError
 
 
@@ -39,21 +39,16 @@ def set_setting(key: str, value: str, yes: bool) -> None:
     """
     chosen = settings_registry.find(key)
     new = chosen.clean(sys.stdin.readline().strip() if value == "-" else value)
-    _tell(chosen.meaning(new))
+    tell(chosen.meaning(new))
     if new != chosen.get() and (loss := chosen.deletes(new)):
         if not yes and not _on_terminal():
             raise OwnerError(f"This would delete {loss}, so nothing was changed. Add --yes.")
-        _tell(f"This deletes {loss}.")
+        tell(f"This deletes {loss}.")
         if not yes:
             click.confirm("Go on?", abort=True, err=True)
-    _tell(*chosen.set(new))
-    _tell(chosen.warning())
+    tell(*chosen.set(new))
+    tell(chosen.warning())
 
 
 def _on_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def _tell(*sentences: str) -> None:
-    for sentence in filter(None, sentences):
-        click.echo(sentence, err=True)

@@ -13,6 +13,7 @@ from asgiref.sync import sync_to_async
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 
+from common.errors import OwnerError
 from common.http.replies import Json
 from devices.models import Device, digest
 
@@ -50,8 +51,11 @@ class Pairing:
         self._one_check = asyncio.Lock()
 
     async def open(self, name: str, permissions: list[str]) -> str:
-        """Returns the code, which can't be had again. Raises ValidationError."""
-        await sync_to_async(Device.draft)(name, permissions)
+        """Returns the code, which can't be had again. Raises OwnerError."""
+        try:
+            await sync_to_async(Device.draft)(name, permissions)
+        except ValidationError as error:
+            raise OwnerError(" ".join(error.messages)) from None
         code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
         code_hash = await asyncio.to_thread(HASHER.hash, code)
         offer = self.offer = Offer(name, permissions, code_hash, time.time() + SECONDS)

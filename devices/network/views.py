@@ -2,12 +2,10 @@
 
 import asyncio
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from pydantic import BaseModel
 
-from common.errors import OwnerError
 from common.http.bodies import parse
 from common.http.errors import ApiError
 from common.http.replies import json_reply
@@ -34,10 +32,7 @@ async def pair(request: HttpRequest) -> HttpResponse:
 async def offer(request: HttpRequest) -> HttpResponse:
     access, device = runtime.current(), parse(NewDevice, request.body)
     await access.speech.database.catch_up()
-    try:
-        return json_reply(await access.network.offer_pairing(device.name, device.permissions))
-    except ValidationError as error:
-        raise OwnerError(" ".join(error.messages)) from None
+    return json_reply(await access.network.offer_pairing(device.name, device.permissions))
 
 
 async def status(request: HttpRequest) -> HttpResponse:

@@ -13,6 +13,7 @@ from streams.transcript import warnings_of
 
 TRANSLATION_FORMATS = ("json", "text", "srt", "vtt", "verbose_json")
 FORMATS = (*TRANSLATION_FORMATS, "diarized_json")
+PLAIN_TEXT = "text/plain; charset=utf-8"
 # Whisper's diagnostics, which no engine here gives. Typed clients insist on the fields.
 NO_DIAGNOSTICS = {
     "seek": 0,
@@ -28,15 +29,22 @@ def reply(
     final: Final, response_format: str, language: str, *, words: bool, extra: Json
 ) -> HttpResponse:
     """`extra` has more fields for the JSON formats."""
-    return with_warnings(_formatted(final, response_format, language, words, extra), final)
+    if response_format == "json":
+        response = json_reply({"text": final.text, **extra, **warnings_of(final)})
+    elif response_format == "verbose_json":
+        response = json_reply({**_verbose(final, language, words), **extra})
+    elif response_format == "text":
+        response = HttpResponse(f"{final.text}\n", content_type=PLAIN_TEXT)
+    else:
+        written = subtitles.WRITERS[response_format](subtitles.cues(final.segments))
+        response = HttpResponse(written, content_type=PLAIN_TEXT)
+    return with_warnings(response, final)
 
 
 def translation(final: Final, response_format: str) -> HttpResponse:
-    if response_format != "verbose_json":
-        return reply(final, response_format, "en", words=False, extra={})
     # As at OpenAI, the language is that of the text.
-    fields = {**_verbose(final, "en", words=False), "task": "translate", "language": "english"}
-    return with_warnings(json_reply(fields), final)
+    task = {"task": "translate", "language": "english"} if response_format == "verbose_json" else {}
+    return reply(final, response_format, "en", words=False, extra=task)
 
 
 def with_warnings(response: HttpResponse, final: Final) -> HttpResponse:
@@ -44,20 +52,6 @@ def with_warnings(response: HttpResponse, final: Final) -> HttpResponse:
         # Text and subtitles have no other place for them.
         response["X-Hex-Warnings"] = json.dumps(final.warnings)
     return response
-
-
-def _formatted(
-    final: Final, response_format: str, language: str, words: bool, extra: Json
-) -> HttpResponse:
-    if response_format == "json":
-        return json_reply({"text": final.text, **extra, **warnings_of(final)})
-    if response_format == "verbose_json":
-        return json_reply({**_verbose(final, language, words), **extra})
-    if response_format == "text":
-        text = f"{final.text}\n"
-    else:
-        text = subtitles.WRITERS[response_format](subtitles.cues(final.segments))
-    return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 
 def _verbose(final: Final, language: str, words: bool) -> Json:

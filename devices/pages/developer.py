@@ -20,7 +20,8 @@ RECENT_ACTIVITY = 12
 async def page(request: HttpRequest) -> TemplateResponse:
     speech = runtime.current().speech
     await speech.database.catch_up()
-    context = {"port": speech.port, **await _connected(), **_devices(), **_activity(), **_typing()}
+    switch = {"typing": ALLOW_TYPING.field, "typing_allowed": ALLOW_TYPING.live}
+    context = {"port": speech.port, **await _connected(), **_devices(), **_activity(), **switch}
     return TemplateResponse(request, "devices/developer.html", context)
 
 
@@ -85,7 +86,3 @@ def _devices() -> dict[str, object]:
 
 def _activity() -> dict[str, object]:
     return {"activity": Activity.objects.all()[:RECENT_ACTIVITY]}
-
-
-def _typing() -> dict[str, object]:
-    return {"typing": ALLOW_TYPING.field, "typing_allowed": ALLOW_TYPING.live}

@@ -4,7 +4,6 @@ import time
 import segno
 from asgiref.sync import sync_to_async
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -44,8 +43,8 @@ async def pair(request: HttpRequest) -> TemplateResponse:
     if request.method == "POST":
         try:
             offer = await runtime.current().network.offer_pairing(name, permissions)
-        except (ValidationError, OwnerError) as error:
-            context["problem"] = " ".join(getattr(error, "messages", [str(error)]))
+        except OwnerError as error:
+            context["problem"] = str(error)
         else:
             context |= {"offer": offer, "qr": _qr_code(offer), **_open_offer()}
             await sync_to_async(resending.remember)(request, form, str(context["offer_id"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from common.commands.output import progress_bar
+from common.commands.output import progress_bar, tell
 from common.printable import printable
 from common.settings_registry import all_settings
 from common.wording import counted
@@ -30,13 +30,13 @@ def backup(file: Path, replace: bool) -> None:
         index, foreign = back_up(file, replace, partial(report, "Backing up"))
     meetings, written = counted(contents.meeting_count(index), "meeting"), file.stat()
     click.echo(f"Saved the database and {meetings} in {file} ({written.st_size / 1e6:,.1f} MB).")
-    _tell("Left out: models, which can be prepared again, and the keys of this run.")
+    tell("Left out: models, which can be prepared again, and the keys of this run.")
     if foreign:
         more = f" and {len(foreign) - MAX_NAMED} more" if foreign[MAX_NAMED:] else ""
-        _tell(f"Left out, as not Hexsite's: {', '.join(foreign[:MAX_NAMED])}{more}.")
-    _tell("It holds your recordings, tokens and keys, and is not encrypted.")
+        tell(f"Left out, as not Hexsite's: {', '.join(foreign[:MAX_NAMED])}{more}.")
+    tell("It holds your recordings, tokens and keys, and is not encrypted.")
     if os.name != "nt" and written.st_mode & 0o077:
-        _tell("This disk keeps no permissions, so other users may be able to read the file.")
+        tell("This disk keeps no permissions, so other users may be able to read the file.")
     mention_unlisted()
 
 
@@ -53,12 +53,8 @@ def restore(file: Path) -> None:
     storage.refresh_files()
     meetings, created = counted(contents.meeting_count(index), "meeting"), printable(index.created)
     click.echo(f"Restored the backup of {created}, with {meetings}, into {settings.DATA_DIR}.")
-    _tell("Models are not in a backup. `hex start` prepares the one that it needs.")
+    tell("Models are not in a backup. `hex start` prepares the one that it needs.")
     for setting in all_settings():
         if lost := setting.deletes(setting.get()):
-            _tell(f"Once started, Hexsite will delete {lost}, unless you lengthen {setting.key}.")
+            tell(f"Once started, Hexsite will delete {lost}, unless you lengthen {setting.key}.")
     mention_unlisted()
-
-
-def _tell(sentence: str) -> None:
-    click.echo(printable(sentence), err=True)

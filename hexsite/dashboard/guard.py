@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.http import HttpResponse
-from django.template.loader import render_to_string
 
 from common.http.asgi import (
     Application,
@@ -17,7 +16,7 @@ from common.http.asgi import (
 from common.http.bodies import Body
 from common.http.errors import ApiError
 from hexsite.dashboard import secret_path, sessions
-from hexsite.dashboard.middleware import POLICY
+from hexsite.dashboard.middleware import failure_page
 from streams.api.transcriptions import AUDIO_FILE
 
 PREFIXES = ("/dashboard/", "/admin/", "/static/")
@@ -85,5 +84,4 @@ def _refusal(scope: Scope, error: ApiError) -> HttpResponse:
     """A page for a person, and JSON for the dashboard's scripts."""
     if "text/html" not in (header(scope, "Accept") or ""):
         return error.response()
-    page = render_to_string("failure.html", {"reason": error.message or "The request was refused."})
-    return HttpResponse(page, status=error.status, headers={"Content-Security-Policy": POLICY})
+    return failure_page(error.message or "The request was refused.", error.status)

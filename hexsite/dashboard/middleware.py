@@ -56,21 +56,22 @@ class OwnerOnly(LoginRequiredMiddleware):
 
 class StorageTrouble(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _failure_page(error) if isinstance(error, trouble.STORAGE_ERRORS) else None
+        if isinstance(error, trouble.STORAGE_ERRORS):
+            return failure_page(trouble.explain(error), 507)
+        return None
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    reason = "The form was damaged or had too many fields, so nothing was saved."
-    return HttpResponse(render_to_string("failure.html", {"reason": reason}), status=400)
+    return failure_page("The form was damaged or had too many fields, so nothing was saved.", 400)
 
 
 def unhandled(request: HttpRequest) -> HttpResponse:
-    return _failure_page(sys.exception())
-
-
-def _failure_page(error: BaseException | None) -> HttpResponse:
-    """It is rendered without the request, whose session is in the database."""
+    error = sys.exception()
     reason = trouble.explain(error) if isinstance(error, trouble.STORAGE_ERRORS) else ""
-    return HttpResponse(
-        render_to_string("failure.html", {"reason": reason}), status=507 if reason else 500
-    )
+    return failure_page(reason, 507 if reason else 500)
+
+
+def failure_page(reason: str, status: int) -> HttpResponse:
+    """It is rendered without the request, whose session is in the database."""
+    page = render_to_string("failure.html", {"reason": reason})
+    return HttpResponse(page, status=status, headers={"Content-Security-Policy": POLICY})
