@@ -2,12 +2,10 @@
 // data-max-bytes holds back a text that the server would refuse, so that it stays in its field.
 
 import { showFailure } from "./banner.js";
-import { request } from "./server.js";
+import { requestText } from "./server.js";
 
 // Null if its request failed.
-async function contentOf({ dataset: { url }, textContent }) {
-  return url ? request(url).then((response) => response.text(), () => null) : textContent;
-}
+const contentOf = async ({ dataset: { url }, textContent }) => (url ? requestText(url) : textContent);
 
 async function copy(button) {
   const text = contentOf(document.querySelector(button.dataset.copy));

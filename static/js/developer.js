@@ -1,13 +1,10 @@
 // Keeps the Developer page from showing what is not, or no longer, so.
 
-import { request } from "./server.js";
+import { requestText } from "./server.js";
 
 const element = (id) => document.getElementById(id);
 const [typing, token, steps] = ["typing", "owner-token", "steps"].map(element);
-
-function current(source) {
-  return request(source.dataset.url, { background: true }).then((response) => response.text(), () => null);
-}
+const current = (source) => requestText(source.dataset.url, { background: true });
 
 // Counts saves and looks, so that a late answer never overwrites a newer state.
 let turn = 0;

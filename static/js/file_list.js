@@ -1,7 +1,7 @@
 // Keeps the server's queue of files up to date. Only the parts that changed are replaced,
 // so that one file's progress takes no click, focus or selection from another.
 
-import { request } from "./server.js";
+import { requestText } from "./server.js";
 
 const list = document.getElementById("files");
 // What the server sent, since a part's own markup changes while it is used.
@@ -54,7 +54,7 @@ function show(html) {
 
 export async function refresh() {
   const number = ++asked;
-  const html = await request(list.dataset.url, { background: true }).then((response) => response.text(), () => null);
+  const html = await requestText(list.dataset.url, { background: true });
   if (html === null || number < shown) return;
   shown = number;
   show(html);

@@ -1,6 +1,6 @@
 // Choosing, dropping and uploading files.
 
-import { csrfHeaders } from "./server.js";
+import { csrfHeaders, isReachable } from "./server.js";
 
 const MAX_BYTES = 2 * 1024 ** 3;
 const STOPPED = "The upload stopped. Check that Hexsite is running and that this is a file, not a folder.";
@@ -29,7 +29,8 @@ export function onFiles(input, use) {
 }
 
 // Not with fetch, which tells nothing of an upload's progress.
-export function upload(input, file, { query, signal, onProgress }) {
+export async function upload(input, file, { query, signal, onProgress }) {
+  if (!(await isReachable())) throw new Error(STOPPED);
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     if (file.size > MAX_BYTES) throw new Error("This file is over 2 GB. The command hex meetings import takes any size.");

@@ -1,7 +1,7 @@
 // Saves the owner's notes as they type. Until a text is saved, the tab keeps it across a reload.
 // Each save names the version that it builds on, so that it never overwrites another tab's unasked.
 
-import { csrfHeaders, isReachable, state as serverState } from "./server.js";
+import { send } from "./server.js";
 
 const IDLE_MS = 600;
 const MAX_WAIT_MS = 4000;
@@ -25,13 +25,10 @@ let dueAt = Infinity;
 const isDirty = () => field.value !== saved.text;
 
 async function request(fields) {
-  // Not awaited otherwise, since a page that is being left has no time for it.
-  if (serverState === "offline" && !(await isReachable())) throw new Error("Hexsite is away.");
   const body = fields && new URLSearchParams(fields);
-  const response = await fetch(url, {
+  const response = await send(url, {
     method: body ? "POST" : "GET",
     body,
-    headers: csrfHeaders(),
     keepalive: String(body).length < MAX_KEEPALIVE_LENGTH,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });

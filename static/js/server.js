@@ -86,17 +86,26 @@ function report(status, answer, background) {
   }
 }
 
-// Like fetch, but it also rejects on an error's status. The failure has been told by then.
+// Like fetch, with the secret path and the CSRF token. The caller tells of a failure itself.
+export async function send(address, { headers, ...options }) {
+  // Not awaited otherwise, since a page that is being left has no time for it.
+  if (state === "offline" && !(await isReachable())) throw new Error("Hexsite is away.");
+  return fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...headers } });
+}
+
+// Like send, but it also rejects on an error's status. The failure has been told by then.
 export async function request(address, { background = false, headers, ...options } = {}) {
   const slow = setTimeout(check, PATIENCE_MS);
-  const send = () => fetch(rooted(address), { ...options, headers: { ...csrfHeaders(), ...(background && BACKGROUND), ...headers } });
-  const response = (await isReachable()) ? await send().catch(() => null) : null;
+  const response = await send(address, { ...options, headers: { ...(background && BACKGROUND), ...headers } }).catch(() => null);
   clearTimeout(slow);
   const status = response?.headers.has(SIGNED_OUT) ? 401 : (response?.status ?? 0);
   report(status, response?.ok ? "" : await response?.text(), background);
   if (!response?.ok || status === 401) throw new Error("The request failed.");
   return response;
 }
+
+// Null if the request failed.
+export const requestText = (address, options) => request(address, options).then((response) => response.text(), () => null);
 
 const isBackground = (verb, element) => verb === "get" && /load|-changed/.test(element.getAttribute("hx-trigger"));
 
