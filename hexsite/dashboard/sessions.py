@@ -15,11 +15,8 @@ from common.tasks import first_of
 from devices.gate import CUT_OFF
 
 CHECK_SECONDS = 0.5
-# By content type. EventSource then comes back at once, and learns that it is signed out.
-LAST_EVENTS = {
-    b"text/event-stream": b"retry: 0\n\n",
-    b"application/x-ndjson": b'{"error":"You are signed out."}\n',
-}
+# EventSource then comes back at once, and learns that it is signed out.
+LAST_EVENT = b"retry: 0\n\n"
 
 
 async def is_signed_in(scope: Scope) -> bool:
@@ -45,18 +42,18 @@ async def serve_request(
     application: Application, scope: Scope, receive: Receive, send: Send
 ) -> None:
     """Ends an event stream when its browser is signed out."""
-    last_event: asyncio.Future[bytes] = asyncio.Future()
+    streaming = asyncio.Event()
     body_is_in = signed_out = False
 
     async def sending(message: Message) -> None:
         headers = {name.lower(): value for name, value in message.get("headers", ())}
-        if event := LAST_EVENTS.get(headers.get(b"content-type", b"")):
-            last_event.set_result(event)
+        if headers.get(b"content-type") == b"text/event-stream":
+            streaming.set()
         await send(message)
 
     async def watch() -> None:
         nonlocal signed_out
-        await asyncio.shield(last_event)
+        await streaming.wait()
         await _until_signed_out(scope)
         signed_out = True
 
@@ -72,7 +69,7 @@ async def serve_request(
 
     await application(scope, receiving, sending)
     if signed_out:
-        await send({"type": "http.response.body", "body": last_event.result()})
+        await send({"type": "http.response.body", "body": LAST_EVENT})
 
 
 async def _until_signed_out(scope: Scope) -> None:
