@@ -59,6 +59,17 @@ def test_a_fault_is_named(fault, tmp_path):
         certificate.load_own(*map(str, files))
 
 
+@pytest.mark.parametrize(
+    "content", [b"", OWN.pem, OWN.secret(), OWN.pem + EXPIRED.secret()], ids=range(4)
+)
+def test_damage_to_the_one_made_here_is_named_and_left_alone(content, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    certificate.path().write_bytes(content)
+    with pytest.raises(OwnerError, match="is damaged"):
+        certificate.load()
+    assert certificate.path().read_bytes() == content
+
+
 def test_one_file_may_hold_it_all_in_any_order(tmp_path):
     content = b"\xef\xbb\xbf" + Issued("root").pem + b"A remark\n" + OWN.secret() + OWN.pem
     (file := tmp_path / "all.pem").write_bytes(content.replace(b"\n", b"\r\n"))

@@ -106,6 +106,20 @@ def test_an_open_tab_sends_nothing_to_whoever_takes_the_port(scripted, open_dash
     expect(state).to_have_text("Saved")
 
 
+def test_a_file_is_not_uploaded_to_whoever_takes_the_port(scripted, open_dashboard):
+    server = scripted().start(command="start")
+    page = open_dashboard(server)
+    open_dashboard.expect_failures()
+    server.stop()
+    expect(page.locator("html")).to_have_attribute("data-server", "offline")
+    with listening(server.port) as impostor:
+        page.set_input_files("#file", {"name": "a.wav", "mimeType": "audio/wav", "buffer": b"RIFF"})
+        expect(page.locator("#sending")).to_contain_text("The upload stopped.")
+    sent = "".join(map(str, impostor.seen))
+    assert "hexsite_session" not in sent
+    assert "Content-Length" not in sent
+
+
 def test_the_usual_addresses_work_and_no_other_is_shown(scripted, open_dashboard):
     server = scripted().start()
     page, ours = open_dashboard(server, "Settings"), f"http://127.0.0.1:{server.port}"
