@@ -30,17 +30,6 @@ _refusing_effort: set[tuple[str, str]] = set()
 FIELD_REFUSALS = 400, 422, 500, 501
 Fields = dict[str, Any]
 Schema = dict[str, Any]
-TEXT: Schema = {"type": "string"}
-
-
-def list_of(item: Schema) -> Schema:
-    return {"type": "array", "items": item}
-
-
-def object_of(**fields: Schema) -> Schema:
-    """As strict services want it: every field is required, and no other is allowed."""
-    closed = {"required": list(fields), "additionalProperties": False}
-    return {"type": "object", "properties": fields, **closed}
 
 
 async def ask(

@@ -1,15 +1,17 @@
-"""Reads a chat model's answer, and refuses one that is cut short or says nothing."""
+"""The JSON that a chat model is asked for, and the notes in whatever it answers."""
 
 import json
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
+
+from django.utils.text import capfirst
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic.alias_generators import to_snake
 
 from common.outbound import completions
-from common.outbound.services import ServiceError
 from meetings.errors import MeetingError
-from meetings.models import clean_text
-from streams.engine.text import clean_line
+from streams.engine.text import clean_line, clean_text
 
 MEANT_AS_JSON = re.compile(
     r'\A(?:\[\s*)?\{|"(?:title|summary|decisions|action_items|answer)"\s*:|\{\s*\}\W*\Z',
@@ -17,19 +19,66 @@ MEANT_AS_JSON = re.compile(
 )
 NEXT_OBJECT = re.compile(r'\{\s*["}]')
 HEADING = re.compile(r"(?:#+|\**title:\**)\s*(.+)", re.IGNORECASE)
+SECTION = re.compile(r"\W*(?:summary|decisions?|action items?)\W*", re.IGNORECASE)
 BULLET = re.compile(r"^ *(?:[-*•]|\d{1,2}[.)]) +", re.MULTILINE)
 NOTHING = re.compile(r"\W*(?:none|null|n/a|unknown|not specified)?\W*", re.IGNORECASE)
+WRITTEN_LIST = re.compile(r"(?im)^\W*(decision|action item)s?\W*(?::|$)")
 
-DECISIONS, ACTION_ITEMS = "Decisions", "Action items"
-NO_OWNER = "No owner named"
-# What models call things when no schema binds them.
-SUMMARY_NAMES = "Summary", "Meeting summary", "Overview", "Notes", "Meeting notes", "Meeting"
-LIST_NAMES = {
-    **dict.fromkeys(("Decisions", "Decision", "Key decisions", "Decisions made"), DECISIONS),
-    **dict.fromkeys(("Action items", "Action item", "Actions", "Tasks", "Todos"), ACTION_ITEMS),
-}
-OWNER_NAMES = "Owner", "Owners", "Assignee", "Assigned to", "Responsible", "Who", "Person", "Name"
-TEXT_NAMES = "Task", "Action", "Decision", "Item", "Description", "Text", "What"
+
+def items(value: object) -> list[str]:
+    """A line for each thing that a value of any shape holds."""
+    if isinstance(value, list):
+        return [item for each in value for item in items(each)]
+    if isinstance(value, dict):
+        fields = [f"{name}: {text}" for name, each in value.items() if (text := _line(each))]
+        return ["; ".join(fields)] if fields else []
+    lines = (clean_line(each) for each in BULLET.split(str(value)))
+    return [line for line in lines if not NOTHING.fullmatch(line)]
+
+
+def _line(value: object) -> str:
+    return "; ".join(items(value))
+
+
+def _require_all(schema: dict[str, Any]) -> None:
+    """Strict services demand it. The defaults are for replies that no schema has bound."""
+    schema["required"] = list(schema["properties"])
+    for each in schema["properties"].values():
+        del each["default"]
+
+
+Line = Annotated[str, BeforeValidator(_line)]
+# Last, so that the model judges what it has written. Told of it, a small one makes it the title.
+Refused = Annotated[bool, Field(description="Whether you declined to write the summary.")]
+
+
+class Reply(BaseModel, extra="forbid", json_schema_extra=_require_all):
+    """The docstring of a subclass would be sent to the model."""
+
+
+class ActionItem(Reply):
+    task: Line = ""
+    owner: Line = ""
+    due: Line = ""
+
+    def __str__(self) -> str:
+        if not (what := f"{self.task} (Due: {self.due})".lstrip() if self.due else self.task):
+            return self.owner
+        return f"**{self.owner}**: {what}" if self.owner else f"No owner named: {what}"
+
+
+class SummaryReply(Reply):
+    title: Line = ""
+    summary: str = ""
+    refused: Refused = False
+
+
+class NotesReply(Reply):
+    title: Line = ""
+    summary: str = ""
+    decisions: list[str] = []
+    action_items: list[ActionItem] = []
+    refused: Refused = False
 
 
 @dataclass
@@ -44,30 +93,30 @@ class Notes:
 
     @property
     def markdown(self) -> str:
-        blocks = [f"{name}:\n{_bullets(items)}" for name, items in self.lists.items() if items]
+        blocks = ["\n- ".join([f"{name}:", *lines]) for name, lines in self.lists.items() if lines]
         return clean_text("\n\n".join([self.summary, *blocks]))
 
-    def add(self, name: str, items: list[str]) -> None:
-        self.lists[name] = list(dict.fromkeys([*self.lists.get(name, []), *items]))
+    def add(self, name: str, lines: list[str]) -> None:
+        self.lists[name] = list(dict.fromkeys([*self.lists.get(name, []), *filter(None, lines)]))
 
     def add_lists(self, other: "Notes") -> None:
-        for name, items in other.lists.items():
-            self.add(name, items)
+        for name, lines in other.lists.items():
+            self.add(name, lines)
 
     def add_paragraph(self, text: str) -> None:
         self.summary = clean_text(f"{self.summary}\n\n{text}")
 
-
-def content(reply: Any) -> str:
-    """What a chat completion says, without the model's thinking."""
-    try:
-        return clean_text(completions.content(reply))
-    except ServiceError as error:
-        raise MeetingError(str(error)) from None
+    def add_written_lists(self) -> None:
+        """Those that stand only in the summary, where a further summary would lose them."""
+        given = {name for name, lines in self.lists.items() if lines}
+        _, *sections = WRITTEN_LIST.split(self.summary)
+        for kind, body in zip(sections[::2], sections[1::2], strict=True):
+            if (name := f"{kind.capitalize()}s") not in given:
+                self.add(name, items(body.lstrip("* ").splitlines()))
 
 
 def read(answer: str) -> Notes:
-    """Small models wrap their JSON in prose, shape it their own way, or write Markdown instead."""
+    """Where no schema binds it, a model may wrap its JSON in prose, or write Markdown instead."""
     answer = completions.unfenced(answer)
     notes = _from_json(answer) if MEANT_AS_JSON.search(answer) else _from_prose(answer)
     if notes.markdown == "null" or not any(map(str.isalnum, notes.markdown)):
@@ -76,8 +125,8 @@ def read(answer: str) -> Notes:
 
 
 def split_json(answer: str) -> tuple[list[dict[str, Any]], list[str]]:
-    """The objects in an answer, with their fields' names as words, and the prose around them."""
-    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_fields)
+    """The objects in an answer, and the prose around them."""
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_keeping_repeats)
     objects, prose, end = [], [], 0
     try:
         start = answer.index("{")
@@ -91,18 +140,9 @@ def split_json(answer: str) -> tuple[list[dict[str, Any]], list[str]]:
     return objects, [*prose, answer[end:]]
 
 
-def as_list(value: object) -> str:
-    return _bullets(_items(value))
-
-
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """`actionItems` and `action_items` become `Action items`. A repeated field keeps each value."""
+def _keeping_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    for key, value in pairs:
-        words = re.sub(r"_|(?<=[a-z]{3})(?=[A-Z])", " ", key).strip(" :")
-        known = words.capitalize() in (*SUMMARY_NAMES, *LIST_NAMES, *OWNER_NAMES, *TEXT_NAMES)
-        # Any other may be a person's name, which keeps its capitals.
-        name = words.capitalize() if known or words.isalpha() else words[:1].upper() + words[1:]
+    for name, value in pairs:
         fields[name] = [fields[name], value] if name in fields else value
     return fields
 
@@ -111,64 +151,33 @@ def _from_json(answer: str) -> Notes:
     notes, (objects, prose) = Notes(), split_json(answer)
     try:
         for fields in objects:
-            _gather(notes, fields)
+            for name, value in fields.items():
+                _add_field(notes, name, value)
     except RecursionError:
         raise MeetingError("The model's answer is incomplete or broken JSON.") from None
     for text in prose:
         # Anything else around the JSON is a greeting.
-        if BULLET.search(text) or re.search(r"(?im)^\W*(?:decisions?|action items?)\W*:", text):
+        if BULLET.search(text) or WRITTEN_LIST.search(text):
             notes.add_paragraph(re.sub(r"```\w*", "", text))
     return notes
 
 
-def _gather(notes: Notes, fields: dict[str, Any]) -> None:
-    for name, value in fields.items():
-        if name in ("Title", "Meeting title") and not notes.title:
-            notes.title = "; ".join(_items(value))
-        elif name == "Refused":
-            notes.refused = str(value).lower() == "true"
-        elif isinstance(value, dict) and (name in SUMMARY_NAMES or "Summary" in value):
-            _gather(notes, value)
-        elif name in SUMMARY_NAMES:
-            notes.add_paragraph(value if isinstance(value, str) else as_list(value))
-        else:
-            heading = LIST_NAMES.get(name, name)
-            notes.add(heading, _items(value, need_owners=heading == ACTION_ITEMS))
-
-
-def _items(value: object, need_owners: bool = False) -> list[str]:
-    """A line for each thing that a value of any shape holds."""
-    if isinstance(value, list):
-        return [item for each in value for item in _items(each, need_owners)]
-    if isinstance(value, dict):
-        if value.keys() & {*OWNER_NAMES, *TEXT_NAMES}:
-            return _record(value, need_owners)
-        return [f"{name}: {item}" for name, each in value.items() for item in _items(each)]
-    lines = (clean_line(each) for each in BULLET.split(str(value)))
-    return [line for line in lines if not NOTHING.fullmatch(line)]
-
-
-def _record(fields: dict[str, Any], need_owner: bool) -> list[str]:
-    """As `**Ana**: Send the plan (Due: Friday)`."""
-    texts = {name: text for name, value in fields.items() if (text := "; ".join(_items(value)))}
-    owner = next((texts.pop(name) for name in OWNER_NAMES if name in texts), "")
-    what = [texts.pop(name) for name in TEXT_NAMES if name in texts]
-    details = "; ".join(f"{name}: {text}" for name, text in texts.items())
-    if not (what or details):
-        return [owner] if owner else []
-    line = f"{'; '.join(what)} ({details})" if what and details else "; ".join(what) or details
-    if owner:
-        return [f"**{owner}**: {line}"]
-    return [f"{NO_OWNER}: {line}" if need_owner else line]
+def _add_field(notes: Notes, name: str, value: object) -> None:
+    """One that does not fit the schema becomes a list under its own name, so nothing is lost."""
+    try:
+        reply = NotesReply.model_validate({to_snake(name): value})
+    except ValidationError:
+        notes.add(capfirst(name.replace("_", " ")), items(value))
+        return
+    notes.title, notes.refused = notes.title or reply.title, notes.refused or reply.refused
+    notes.add_paragraph(reply.summary)
+    notes.add("Decisions", items(reply.decisions))
+    notes.add("Action items", [*map(str, reply.action_items)])
 
 
 def _from_prose(answer: str) -> Notes:
     first, _, rest = answer.partition("\n")
     heading = HEADING.fullmatch(first)
-    if heading and heading[1].strip("*: ").capitalize() not in (*LIST_NAMES, "Summary"):
+    if heading and not SECTION.fullmatch(heading[1]):
         return Notes(heading[1].strip("* "), rest)
     return Notes(summary=answer)
-
-
-def _bullets(items: list[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)

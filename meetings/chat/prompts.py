@@ -5,11 +5,11 @@ import textwrap
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
-from common.outbound import chat
-from common.outbound.chat import TEXT, list_of, object_of
+from common.outbound import chat, completions
 from common.outbound.services import Access
 from meetings import queries
 from meetings.chat import answers, refusals
+from meetings.chat.answers import NotesReply, Reply, SummaryReply
 from meetings.chat.note_basis import Basis
 from meetings.chat.refusals import Topics
 from meetings.documents import formats
@@ -53,39 +53,33 @@ GUIDED = (
     "Own notes and bookmarks show what matters to the person who recorded: cover those points "
     "first, and spell names as they do."
 )
-# Last, so that the model judges what it has written. Told of it, a small one makes it the title.
-REFUSED = {"type": "boolean", "description": "Whether you declined to write the summary."}
-SUMMARY_SCHEMA = object_of(title=TEXT, summary=TEXT, refused=REFUSED)
-NOTES_SCHEMA = object_of(
-    title=TEXT,
-    summary=TEXT,
-    decisions=list_of(TEXT),
-    action_items=list_of(object_of(task=TEXT, owner=TEXT, due=TEXT)),
-    refused=REFUSED,
-)
 
 
 @dataclass(frozen=True)
 class Request:
     instructions: str
     material: str
-    schema: chat.Schema
+    reply: type[Reply]
     wary: bool = False
     """Notes that are about this meeting would be replaced, in the same language."""
 
     replaces: answers.Notes = field(default_factory=answers.Notes, repr=False)
+    is_part: bool = False
 
     async def send(self, access: Access, seconds: float, *, retry: bool = True) -> str:
-        reply = await chat.ask(
-            access, self.instructions, self.material, seconds, retry=retry, schema=self.schema
+        schema = self.reply.model_json_schema()
+        completion = await chat.ask(
+            access, self.instructions, self.material, seconds, retry=retry, schema=schema
         )
-        return answers.content(reply)
+        return clean_text(completions.content(completion))
 
     def read(self, answer: str) -> answers.Notes:
         """Raises MeetingError unless it is notes on the material."""
         notes = answers.read(answer)
         refusals.check(notes, Topics(self.material, self.instructions), self.wary)
         refusals.check_successor(notes, self.replaces)
+        if self.is_part:
+            notes.add_written_lists()
         return notes
 
 
@@ -135,21 +129,21 @@ class Brief:
         return PART_BYTES - size(self.guide) - size(self.instruction)
 
     def for_meeting(self, transcript: str) -> Request:
-        return replace(self._request(WRITE_NOTES, transcript, NOTES_SCHEMA), replaces=self.present)
+        return replace(self._request(WRITE_NOTES, transcript, NotesReply), replaces=self.present)
 
     def for_part(self, material: str) -> Request:
-        return self._request(SUMMARIZE_PART, material, NOTES_SCHEMA)
+        return replace(self._request(SUMMARIZE_PART, material, NotesReply), is_part=True)
 
     def for_summaries(self, material: str) -> Request:
-        return self._request(JOIN_SUMMARIES, material, SUMMARY_SCHEMA)
+        return self._request(JOIN_SUMMARIES, material, SummaryReply)
 
-    def _request(self, task: str, material: str, schema: chat.Schema) -> Request:
+    def _request(self, task: str, material: str, reply: type[Reply]) -> Request:
         if self.guide:
             task = f"{task} {GUIDED}"
             material = f"{material}\nOwn notes and bookmarks:\n{self.guide}\n"
         # An answer on a part has only some of the notes, so it is held only to their form.
         form = answers.Notes(self.present.title)
-        return Request(f"{task}\n\n{self.instruction}", material, schema, self.wary, form)
+        return Request(f"{task}\n\n{self.instruction}", material, reply, self.wary, form)
 
 
 def line_of(entry: Entry) -> str:

@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Annotated
 
 from asgiref.sync import sync_to_async
+from pydantic import Field
 
 from common import wording
 from common.outbound import completions
-from common.outbound.chat import TEXT, list_of, object_of
 from meetings import queries, times
 from meetings.chat import answers, excerpts, prompts
 from meetings.errors import MeetingError
@@ -26,13 +27,17 @@ ANSWER = (
     "show it, each copied from the brackets at the start of its line."
 )
 TIME = re.compile(r"[0-9]{1,3}(?::[0-9]{2}){1,2}")
-# Without these bounds, a small model lists words, or the time of every line.
-CLOCK = TEXT | {"pattern": "^([0-9]{1,2}:)?[0-9]{2}:[0-9]{2}$"}
-SCHEMA = object_of(answer=TEXT, times=list_of(CLOCK) | {"maxItems": 5})
+CLOCK = "^([0-9]{1,2}:)?[0-9]{2}:[0-9]{2}$"
 # One or several times in brackets, which a model may have made a link. Bare ones are times of day.
 CITATION = re.compile(
     rf" ?[\[(]{TIME.pattern}(?:(?:[ ,;\u2013-]|and|to){{1,6}}{TIME.pattern})*[\])](?:\(#t=[^)]*\))?"
 )
+
+
+class AnswerReply(answers.Reply):
+    answer: str = ""
+    # Without these bounds, a small model lists words, or the time of every line.
+    times: list[Annotated[str, Field(pattern=CLOCK)]] = Field([], max_length=5)
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ async def ask(meeting: Meeting, question: str) -> Answer:
     shown, warnings = await sync_to_async(_lines_to_show)(meeting, question)
     material = "\n".join([*map(prompts.line_of, shown), "", f"Question: {question}"])
     access = await sync_to_async(NOTES.stored)()
-    request = prompts.Request(ANSWER, material, SCHEMA)
+    request = prompts.Request(ANSWER, material, AnswerReply)
     text, cited = checked(await request.send(access, ANSWER_SECONDS, retry=False), shown)
     if not cited:
         warnings.append("The answer cites no line of the transcript.")
@@ -104,10 +109,11 @@ def _read(reply: str) -> tuple[str, list[str]]:
     """The answer's text, and the times that are listed beside it."""
     if not answers.MEANT_AS_JSON.search(reply):
         return reply, []
-    fields = answers.split_json(reply)[0][0]
-    text = fields.pop("Answer", "")
+    # Not held to the schema, since each time is checked against the transcript anyway.
+    fields = {name.lower(): value for name, value in answers.split_json(reply)[0][0].items()}
+    text = fields.pop("answer", "")
     if not isinstance(text, str):
-        text = answers.as_list(text)
+        text = "\n".join(f"- {item}" for item in answers.items(text))
     return clean_text(text), TIME.findall(str(fields))
 
 

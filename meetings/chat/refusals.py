@@ -3,13 +3,12 @@
 Notes are about what was said, or else have the parts that were asked for.
 """
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from meetings.chat.answers import ACTION_ITEMS, DECISIONS, Notes
+from meetings.chat.answers import WRITTEN_LIST, Notes
 from meetings.errors import MeetingError
 from meetings.search.common_words import COMMON_WORDS
 from meetings.search.words import fold, is_unspaced
@@ -25,7 +24,6 @@ MAX_SHRINKAGE = 3
 MAX_TOPICS = 25
 # Shorter words are in any text, and the rest of a longer one changes with its form.
 STEM_LENGTH = 5
-WRITTEN_LIST = re.compile(rf"(?im)^\W*(?:{DECISIONS}|{ACTION_ITEMS})\W*(?::|$)")
 
 
 class Topics:

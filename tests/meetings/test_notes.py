@@ -167,8 +167,8 @@ def test_the_lock_stops_model_downloads(tmp_path, service):
         ("Just prose.", ("", "Just prose.")),
         ("[00:10] We use {} in code.", ("", "[00:10] We use {} in code.")),
         ("```markdown\n# T\nS\n```", ("T", "S")),
-        ('{"Title": null, "Summary": ["a", "b"]} Enjoy {it}!', ("", "- a\n- b")),
-        ('{"summary": {"decisions": ["x"], "risks": []}}', ("", "Decisions:\n- x")),
+        ('{"Title": null, "Summary": ["a", "b"]} Enjoy {it}!', ("", "Summary:\n- a\n- b")),
+        ('{"summary": {"decisions": ["x"], "risks": []}}', ("", "Summary:\n- decisions: x")),
     ],
 )
 def test_answers_as_models_give_them(answer, expected):

@@ -44,7 +44,12 @@ def sent(service):
 def test_a_schema_is_asked_for_and_action_items_name_their_owner(service):
     write(meeting := stored_meeting())
     [request] = sent(service)
-    jsonschema.validate(FULL, request["response_format"]["json_schema"]["schema"])
+    schema = request["response_format"]["json_schema"]["schema"]
+    jsonschema.validate(FULL, schema)
+    for each in (schema, *schema["$defs"].values()):
+        assert (each["required"], each["additionalProperties"]) == ([*each["properties"]], False)
+    assert schema["required"] == [*FULL]
+    assert '"default"' not in json.dumps(schema)
     assert meeting.summary == (
         "We met.\n\nDecisions:\n- Ship in May\n\nAction items:\n"
         "- **Ana**: Call the printer (Due: Friday)\n- No owner named: Book a room"
@@ -84,6 +89,26 @@ def test_the_owner_guides_every_request_and_no_part_loses_its_items(service):
 
 
 @pytest.mark.parametrize(
+    "shape",
+    [
+        "# Plan\nWe met.\n\n## Action items\n- Order WORD\n- Rest",
+        "We met.\n\n**Decisions:** none\n**Action items:** Order WORD",
+        "Action items\n| Who | What |\n|---|---|\n| Ana | Order WORD |",
+        '{"title": "T", "summary": "We met.\\nAction items:\\n- Order WORD", "action_items": []}',
+        '{"title": "T", "summary": {"tasks": [{"who": "Ana", "what": "Order WORD"}]}}',
+    ],
+)
+def test_a_part_keeps_its_action_items_when_no_schema_binds_the_model(service, shape):
+    def answer(body):
+        said = re.search(r"Them: (\w+)", json.loads(body)["messages"][1]["content"])
+        return chat_reply(shape.replace("WORD", said[1]) if said else "# Plan\nWe met.")
+
+    service.answer, topics = answer, ["glaze", "kiln", "clay"]
+    write(meeting := stored_meeting(*(f"{topic} " * 1500 for topic in topics)))
+    assert [meeting.summary.count(f"Order {topic}") for topic in topics] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
     "answer",
     [
         '{"summary": "S", "decisions": "Ship", "action_items": "Ana: Call"}',
@@ -100,7 +125,8 @@ def test_the_owner_guides_every_request_and_no_part_loses_its_items(service):
 )
 def test_decisions_and_action_items_in_other_shapes(answer):
     summary = answers.read(answer).markdown
-    assert all(word in summary for word in ("Decisions", "Ship", "Ana", "Call"))
+    assert "decisions" in summary.lower()
+    assert all(word in summary for word in ("Ship", "Ana", "Call"))
     assert not set(summary) & set("{}[]`")
 
 
