@@ -9,8 +9,4 @@ class MeetingError(OwnerError):
 
 
 class Conflict(MeetingError):
-    """A text was changed elsewhere since it was read. `current` is what it says now."""
-
-    def __init__(self, message: str, current: str) -> None:
-        super().__init__(message)
-        self.current = current
+    """Something was changed elsewhere since it was read."""

@@ -77,8 +77,8 @@ def show(
     name: str,
     start: str | None,
     end: str | None,
-    own_notes: bool = False,
-    output: Path | None = None,
+    own_notes: bool,
+    output: Path | None,
     **forms: bool,
 ) -> None:
     """Print a meeting, or export it as a document or as subtitles."""
@@ -129,8 +129,8 @@ def search(
     since: str | None,
     until: str | None,
     limit: int,
+    lines: int,
     as_json: bool,
-    lines: int = queries.MATCHES_A_MEETING,
 ) -> None:
     """Search transcripts and notes, best first. Quoted phrases must match."""
     words = " ".join(query)

@@ -10,8 +10,7 @@ from django.db.models import F, QuerySet
 from common.errors import OwnerError
 from meetings import storage
 from meetings.corrections.phrases import Phrase
-from meetings.errors import LINE_CHANGED, LINE_GONE, MeetingError
-from meetings.errors import Conflict as Conflict
+from meetings.errors import LINE_CHANGED, LINE_GONE, Conflict, MeetingError
 from meetings.models import Entry, Meeting, Status
 from streams import terms
 from streams.engine.events import Segment, Word
@@ -99,7 +98,7 @@ def _write(entry: Entry, text: str, expected_text: str) -> None:
             "original_words": original_words,
         }
     if not Entry.objects.filter(id=entry.id, text=expected_text).update(text=text, **fields):
-        raise Conflict(LINE_CHANGED, entry.text)
+        raise Conflict(LINE_CHANGED)
     vars(entry).update(text=text, **fields)
 
 

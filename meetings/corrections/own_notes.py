@@ -27,7 +27,7 @@ def save(meeting: Meeting, text: str, expected_version: str | None = None) -> No
     if (text := _cleaned(text)) == meeting.own_notes:
         return
     if expected_version not in (None, version(meeting.own_notes)):
-        raise Conflict("These notes were changed somewhere else.", meeting.own_notes)
+        raise Conflict("These notes were changed somewhere else.")
     storage.revise(meeting, own_notes=text)
 
 

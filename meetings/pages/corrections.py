@@ -41,7 +41,7 @@ class EditTitle(Editor):
         if title in (stored, self.meeting.given_title):
             return
         if stored != form.get("expected"):
-            raise Conflict("The title was changed somewhere else.", stored)
+            raise Conflict("The title was changed somewhere else.")
         storage.rename(self.meeting, title)
 
 
@@ -64,7 +64,7 @@ class EditLine(Editor):
         if "restore" not in form:
             editing.edit(self.entry, form.get("text", ""), expected)
         elif self.entry.edited and self.entry.text != expected:
-            raise Conflict(LINE_CHANGED, self.entry.text)
+            raise Conflict(LINE_CHANGED)
         else:
             editing.restore(self.entry)
 
@@ -98,5 +98,5 @@ class RestoreAll(Dialog):
 
     def act(self, form: QueryDict) -> None:
         if (edits := self.stored()["edits"]) not in ("", form.get("edits_was", edits)):
-            raise Conflict("Lines were edited since you were asked. This drops them too.", edits)
+            raise Conflict("Lines were edited since you were asked. This drops them too.")
         editing.restore_all(self.meeting)

@@ -50,7 +50,7 @@ class BaseDialog(TemplateView):
         if (stored := self.stored()[name]) != form.get(f"{name}_was", stored):
             now = f"\u201c{stored}\u201d" if stored else "empty"
             message = f"{subject} was changed somewhere else, and is now {now}."
-            raise Conflict(f"{message} Press again to go on, or close this to keep it.", stored)
+            raise Conflict(f"{message} Press again to go on, or close this to keep it.")
 
     def dispatch(self, request: HttpRequest, *args: Any, **ids: Any) -> HttpResponseBase:
         self._ids = ids

@@ -74,7 +74,7 @@ class ReassignLine(Dialog):
     def act(self, form: QueryDict) -> None:
         chosen, stored = form.get("speaker", ""), self.stored()["speaker"]
         if stored not in (chosen, form.get("speaker_was", stored)):
-            raise Conflict("This line was given to another speaker somewhere else.", stored)
+            raise Conflict("This line was given to another speaker somewhere else.")
         speaker = None if chosen == NEW_SPEAKER else _speaker(self.meeting, chosen)
         speakers.reassign(self.entry, speaker)
 

@@ -4,8 +4,8 @@ from django.db import connection, transaction
 
 from common import erasing
 from meetings.models import Entry, Meeting
-from meetings.search import candidates, ranking
-from meetings.search.query import Query, parse
+from meetings.search import ranking
+from meetings.search.query import Query
 from meetings.search.ranking import Document, Matches
 from meetings.search.words import fold
 
@@ -31,14 +31,6 @@ def remove(meeting: Meeting) -> None:
     with connection.cursor() as cursor:
         cursor.execute("DELETE FROM meetings_search WHERE rowid = %s", [meeting.timestamp_ms])
     transaction.on_commit(erasing.words_removed.set)
-
-
-def best(query: str, since: int, until: int, limit: int) -> dict[int, tuple[bool, list[int]]]:
-    """By each meeting's start, best first: whether its notes match, and which entries do."""
-    asked = parse(query)
-    starts = candidates.find(asked, since, until)[: max(limit, PAGE_LENGTH)]
-    found = list(ranked(asked, starts).items())[:limit]
-    return {start: (each.notes_line is not None, each.lines()) for start, each in found}
 
 
 def ranked(query: Query, starts: list[int]) -> dict[int, Matches]:

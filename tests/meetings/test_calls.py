@@ -101,12 +101,12 @@ def test_own_notes_are_kept_as_typed_and_never_overwritten_unasked():
     assert meeting.own_notes == "\n\tKiln \n"
     assert len(queries.search("kiln")["results"]) == 1
 
-    with pytest.raises(Conflict) as conflict:
+    with pytest.raises(Conflict):
         own_notes.save(meeting, "From another tab", blank)
     with pytest.raises(MeetingError, match="at most"):
         own_notes.save(meeting, "a" * 100_001)
 
-    assert conflict.value.current == Meeting.objects.get().own_notes == "\n\tKiln \n"
+    assert meeting.own_notes == Meeting.objects.get().own_notes == "\n\tKiln \n"
     command("own-notes", "latest", "--set", "-", stdin="Café\r\n".encode("utf-16"))
     command("own-notes", "latest", "--add", "Tea")
     assert command("own-notes", "latest") == "Café\nTea\n"

@@ -7,7 +7,7 @@ from meetings import queries, storage
 from meetings.corrections import editing
 from meetings.corrections.phrases import Phrase
 from meetings.documents import formats
-from meetings.errors import MeetingError
+from meetings.errors import Conflict, MeetingError
 from meetings.models import News, Status
 from meetings.work import attribution
 from streams.engine.speakers.turns import Turn
@@ -57,10 +57,10 @@ def test_a_second_tab_is_told_of_the_first_ones_edit():
     editing.edit(entry, "First.", HEARD)
     editing.edit(entry, "First.", HEARD)
 
-    with pytest.raises(editing.Conflict) as conflict:
+    with pytest.raises(Conflict):
         editing.edit(stale, "Second.", HEARD)
 
-    assert conflict.value.current == meeting.entries.get().text == "First."
+    assert stale.text == meeting.entries.get().text == "First."
     editing.edit(stale, HEARD, "First.")
     assert not editing.edited(meeting).exists()
 

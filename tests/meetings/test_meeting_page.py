@@ -44,6 +44,11 @@ def test_every_button_of_a_deleted_meeting_leads_to_the_list(client, meeting):
     assert refreshed["HX-Redirect"] == "/dashboard/meetings/"
 
 
+def test_renaming_twice(client, meeting):
+    press_twice(client, meeting, "title", text="Büro", expected=meeting.title)
+    assert ">Büro</h1>" in client.get(f"/dashboard/meetings/{meeting.id}/").text
+
+
 def test_an_unknown_address_is_none_of_the_pages(client, meeting):
     reply = client.get("/dashboard/nothing/")
     assert (reply.status_code, "Sign out" in reply.text) == (404, True)
