@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 
 from meetings import times
 from meetings.errors import MeetingError
@@ -28,7 +28,7 @@ def listing(since: Moment = None, until: Moment = None, limit: int = 20) -> Foun
     _check_limit(limit, MAX_LISTED)
     first, end = _range(since, until)
     still_going = Q(status__in=(Status.STARTING, Status.RECORDING))
-    found = _meetings().filter(Q(ended_ms__gte=first) | still_going, timestamp_ms__lt=end)
+    found = Meeting.objects.filter(Q(ended_ms__gte=first) | still_going, timestamp_ms__lt=end)
     readable, skipped = [], []
     # Those that are skipped take up no place, or a page of them would hide all that follow.
     for meeting in found.iterator(limit + 1):
@@ -71,7 +71,7 @@ def search(
     asked = _parse(query)
     starts = candidates.find(asked, *_range(since, until))[skip:]
     ranked = index.ranked(asked, starts[: index.PAGE_LENGTH])
-    meetings = _meetings().in_bulk(ranked, field_name="timestamp_ms")
+    meetings = Meeting.objects.in_bulk(ranked, field_name="timestamp_ms")
     readable = [meetings[at] for at in ranked if at in meetings and not _damage(meetings[at])]
     results = [_result(each, ranked[each.timestamp_ms], slice(lines)) for each in readable[:limit]]
     return {
@@ -94,7 +94,7 @@ def search_in(name: str, query: str, lines: int, skip: int = 0) -> Found:
 
 def find(name: str) -> Meeting:
     """By its id, a unique prefix of it, or `latest`."""
-    name, meetings = name.strip(), _meetings()
+    name, meetings = name.strip(), Meeting.objects
     if name.lower() == "latest":
         found = list(meetings.order_by("-id")[:1])
     elif len(name) < SHORTEST_PREFIX:
@@ -128,7 +128,8 @@ def entries_between(meeting: Meeting, start: Offset, end: Offset) -> list[Entry]
 def describe(meeting: Meeting) -> Found:
     if damage := _damage(meeting):
         raise MeetingError(damage)
-    state, rolling = meeting.state, getattr(meeting, "has_entries", True)
+    state = meeting.state
+    has_lines = state == Status.COMPLETE or meeting.entries.exists()
     return {
         "id": meeting.id,
         "title": meeting.title,
@@ -138,7 +139,7 @@ def describe(meeting: Meeting) -> Found:
         "status": str(state),
         "in_progress": state in OPEN,
         "transcript_source": (
-            "final" if state == Status.COMPLETE else "rolling" if rolling else "missing"
+            "final" if state == Status.COMPLETE else "rolling" if has_lines else "missing"
         ),
         "warnings": meeting.warnings,
         **({"paused": True} if meeting.paused else {}),
@@ -204,12 +205,6 @@ def _entries_at(meeting: Meeting, numbers: set[int]) -> dict[int, Entry]:
     number_of = {each: number for number, each in enumerate(ids) if number in numbers}
     entries = meeting.entries.filter(id__in=number_of).select_related("said_by").defer("words")
     return {number_of[entry.id]: entry for entry in entries}
-
-
-def _meetings() -> QuerySet[Meeting]:
-    return Meeting.objects.annotate(
-        has_entries=Exists(Entry.objects.filter(meeting=OuterRef("pk")))
-    )
 
 
 def _damage(meeting: Meeting) -> str | None:

@@ -12,7 +12,7 @@ import streams.runtime
 from common.tasks import background, every
 from meetings import storage
 from meetings.api import feed
-from meetings.api.audience import Audience
+from meetings.api.subscribers import Subscribers
 from meetings.errors import MeetingError
 from meetings.models import Job
 from meetings.runner import Runner
@@ -26,7 +26,7 @@ TIDY_SECONDS = 600
 class Runtime:
     def __init__(self, speech: streams.runtime.Runtime) -> None:
         self.speech = speech
-        self.audience = Audience()
+        self.subscribers = Subscribers()
         self.live: LiveMeeting | None = None
         self._runner = Runner(speech.engine, lambda: not self.refusal, speech.database.catch_up)
         self._stale_ids: list[str] = []
@@ -73,7 +73,7 @@ class Runtime:
 
     async def follow_database(self) -> None:
         if not FINISHED_EVENT.live:
-            self.audience.dismiss()
+            self.subscribers.dismiss()
         if self._retention != RETENTION.live:
             self._retention = RETENTION.live
             await sync_to_async(storage.tidy)()
@@ -87,10 +87,10 @@ class Runtime:
                 self.live.recording.stop()
             return
         for news in await sync_to_async(feed.announce)():
-            self.audience.tell(news)
+            self.subscribers.tell(news)
 
     async def close(self) -> None:
-        self.audience.dismiss()
+        self.subscribers.dismiss()
         if live := self.recording:
             await live.stop()
         await self._runner.close()

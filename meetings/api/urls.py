@@ -16,7 +16,7 @@ from common.http.errors import ApiError
 from common.http.replies import Json, StreamingReply, event_reply, json_reply
 from meetings import runtime
 from meetings.api import feed
-from meetings.api.audience import Audience
+from meetings.api.subscribers import Subscribers
 from meetings.settings import FINISHED_EVENT
 
 
@@ -30,21 +30,21 @@ class Adopt(BaseModel):
 
 
 async def finished(request: HttpRequest) -> StreamingReply:
-    audience, caller = _audience(), caller_of(request)
+    subscribers, caller = _subscribers(), caller_of(request)
     device = None if caller.is_owner else caller.key
-    ids = audience.subscribe(device)
+    ids = subscribers.add(device)
 
     async def events() -> AsyncGenerator[Json]:
         while True:
             yield {"type": feed.FINISHED, "id": await ids.get()}
 
-    reply = event_reply(events()).until(audience.dismissed)
-    reply.on_close = partial(audience.unsubscribe, device)
+    reply = event_reply(events()).until(subscribers.dismissed)
+    reply.on_close = partial(subscribers.remove, device)
     return reply
 
 
 async def events(request: HttpRequest) -> StreamingReply:
-    dismissed = _audience().dismissed
+    dismissed = _subscribers().dismissed
     last = request.headers.get("Last-Event-ID") or request.GET.get("lastEventId") or ""
     given = re.fullmatch(r"(?:\w+:)?([0-9]{1,18})", last.strip())
     if last and not given:
@@ -71,10 +71,10 @@ async def adopt(request: HttpRequest) -> HttpResponse:
     return json_reply({"adopted": await runtime.current().adopt(parse(Adopt, request.body).id)})
 
 
-def _audience() -> Audience:
+def _subscribers() -> Subscribers:
     if not FINISHED_EVENT.live:
         raise ApiError(404, "labs-off")
-    return runtime.current().audience
+    return runtime.current().subscribers
 
 
 urlpatterns = [

@@ -5,11 +5,9 @@ import json
 import click
 
 from common.commands.output import table
-from common.wording import clock
 from meetings import queries, times
 from meetings.commands.options import json_option
 from meetings.errors import MeetingError
-from meetings.models import Voice
 
 
 @click.command("voices")
@@ -18,7 +16,7 @@ def list_voices(as_json: bool) -> None:
     """Show the voices that are recognized in new meetings."""
     from meetings.corrections import voices
 
-    found = [
+    found: list[queries.Found] = [
         {
             "name": voice.name,
             "speech_ms": voice.speech_ms,
@@ -29,7 +27,11 @@ def list_voices(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"version": queries.VERSION, "voices": found}))
     elif found:
-        table(("NAME", "SPEECH", "SINCE"), map(_voice_row, voices.listed()))
+        rows = [
+            (each["name"], clock(each["speech_ms"]), times.local(each["created_ms"]))
+            for each in found
+        ]
+        table(("NAME", "SPEECH", "SINCE"), rows)
     else:
         click.echo("No voices are remembered.", err=True)
 
@@ -58,11 +60,6 @@ def forget_voice(name: str) -> None:
 
     for voice in voices.named(name):
         voices.forget(voice)
-
-
-def _voice_row(voice: Voice) -> tuple[str, ...]:
-    since = times.local(round(voice.created.timestamp() * 1000))
-    return voice.name, clock(voice.speech_ms), since
 
 
 COMMANDS = (list_voices, rename_voice, forget_voice)

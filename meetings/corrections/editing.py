@@ -1,4 +1,4 @@
-"""The owner's corrections to a transcript. Bad requests raise MeetingError."""
+"""The owner's corrections to a transcript. Bad requests raise OwnerError."""
 
 import hashlib
 import unicodedata
@@ -7,7 +7,6 @@ from dataclasses import astuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from common.errors import OwnerError
 from meetings import storage
 from meetings.corrections.phrases import Phrase
 from meetings.errors import LINE_CHANGED, LINE_GONE, Conflict, MeetingError
@@ -78,7 +77,8 @@ def replace(meeting: Meeting, word: str, replacement: str, add_to_vocabulary: bo
             _write(entry, _checked(text, MAX_LINE_LENGTH, "A line"), entry.text)
             count += changes
     if add_to_vocabulary:
-        _add_term(replacement)
+        # Not as a replacement: what was misheard here may be the right word in another meeting.
+        terms.add([Term(written=replacement, key=Term.key_for("", replacement))])
     if count:
         storage.revise(meeting)
     return count
@@ -141,11 +141,3 @@ def _checked(typed: str, max_length: int, what: str) -> str:
     if len(text) > max_length:
         raise MeetingError(f"{what} is {max_length} characters at most.")
     return text
-
-
-def _add_term(written: str) -> None:
-    """Not as a replacement: what was misheard here may be the right word in another meeting."""
-    try:
-        terms.add([Term(written=written, key=Term.key_for("", written))])
-    except OwnerError as error:
-        raise MeetingError(str(error)) from None

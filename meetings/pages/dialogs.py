@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.generic import TemplateView
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
+from common.errors import OwnerError
 from meetings.errors import Conflict, MeetingError
 from meetings.models import Meeting
 
@@ -77,7 +78,7 @@ class BaseDialog(TemplateView):
                 # Again, so that nothing changes between the comparison and the write.
                 self.load(**self._ids)
                 self.act(request.POST)
-        except MeetingError as error:
+        except OwnerError as error:
             told = isinstance(error, Conflict)
             return self.get(request, problem=str(error), entered=request.POST, told=told)
         return trigger_client_event(self.outcome(request), "meeting-changed")

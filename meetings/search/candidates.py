@@ -1,6 +1,6 @@
 """Asks the index which meetings match. Only the first of them have their passages ranked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import connection
@@ -8,6 +8,7 @@ from django.db import connection
 from meetings.search.query import Beginning, Phrase, Query, Term
 from meetings.search.ranking import PASSAGE_WORDS, as_one_line
 
+COLUMNS = "title, notes, speakers, transcript"
 MAX_NEAR_TERMS = 5
 MAX_PHRASE_WORDS = 48
 MAX_SCORED_PHRASES = 4
@@ -16,7 +17,7 @@ LAST_CHARACTER = "\U0010ffff"
 
 def find(query: Query, since: int, until: int) -> list[int]:
     """Each meeting's start: those with the exact phrase, with all words close by, then the rest."""
-    in_range = _select(
+    in_range = rows(
         "SELECT timestamp_ms FROM meetings_meeting WHERE ended_ms >= %s AND timestamp_ms < %s",
         since,
         until,
@@ -52,12 +53,8 @@ def _holding(phrases: Sequence[Phrase]) -> set[int]:
     expression = " AND ".join(dict.fromkeys(asked))
     if not unchecked:
         return _matching(expression)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT rowid, title, notes, speakers, transcript FROM meetings_search(%s)",
-            [expression],
-        )
-        return {start for start, *columns in cursor if _has_all(columns, unchecked)}
+    found = rows(f"SELECT rowid, {COLUMNS} FROM meetings_search(%s)", expression)
+    return {start for start, *columns in found if _has_all(columns, unchecked)}
 
 
 def _has_all(columns: list[str], phrases: Sequence[Phrase]) -> bool:
@@ -69,7 +66,7 @@ def _scores(terms: tuple[Term, ...]) -> dict[int, float]:
     """BM25 is a sum over terms. Scored together, they would cost FTS5 their number squared."""
     scores: dict[int, float] = {}
     for term in terms:
-        for start, score in _select(
+        for start, score in rows(
             "SELECT rowid, -bm25(meetings_search) FROM meetings_search(%s)", _any_form(term)
         ):
             scores[start] = scores.get(start, 0) + score
@@ -85,7 +82,7 @@ def _near(query: Query) -> set[int]:
 def _any_form(term: Term) -> str:
     forms = [_as_typed(term)]
     if isinstance(term, Beginning) and term.root != term.text:
-        words = _select(
+        words = rows(
             "SELECT term FROM meetings_search_words WHERE term BETWEEN %s AND %s",
             term.root,
             term.root + LAST_CHARACTER,
@@ -100,10 +97,11 @@ def _as_typed(term: Term) -> str:
 
 
 def _matching(expression: str) -> set[int]:
-    return {start for (start,) in _select("SELECT rowid FROM meetings_search(%s)", expression)}
+    return {start for (start,) in rows("SELECT rowid FROM meetings_search(%s)", expression)}
 
 
-def _select(sql: str, *parameters: str | int) -> list[tuple[Any, ...]]:
+def rows(sql: str, *parameters: str | int) -> Iterator[tuple[Any, ...]]:
+    """One at a time, since each may hold a whole transcript."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
+        yield from cursor

@@ -5,6 +5,7 @@ from django.db import connection, transaction
 from common import erasing
 from meetings.models import Entry, Meeting
 from meetings.search import ranking
+from meetings.search.candidates import COLUMNS, rows
 from meetings.search.query import Query
 from meetings.search.ranking import Document, Matches
 from meetings.search.words import fold
@@ -21,8 +22,7 @@ def put(meeting: Meeting, entries: list[Entry]) -> None:
         transaction.on_commit(erasing.words_removed.set)
     with connection.cursor() as cursor:
         cursor.execute(
-            "INSERT OR REPLACE INTO meetings_search (rowid, title, notes, speakers, transcript) "
-            "VALUES (%s, %s, %s, %s, %s)",
+            f"REPLACE INTO meetings_search (rowid, {COLUMNS}) VALUES (%s, %s, %s, %s, %s)",
             [meeting.timestamp_ms, *new],
         )
 
@@ -55,10 +55,6 @@ def notes_lines(meeting: Meeting) -> list[str]:
 
 
 def _stored(start: int) -> Document:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT title, notes, speakers, transcript FROM meetings_search WHERE rowid = %s",
-            [start],
-        )
-        # It may have been deleted since it was found.
-        return Document(*(cursor.fetchone() or ("", "", "", "")))
+    found = [*rows(f"SELECT {COLUMNS} FROM meetings_search WHERE rowid = %s", start)]
+    # It may have been deleted since it was found.
+    return Document(*found[0]) if found else Document("", "", "", "")
