@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from meetings import queries
+from meetings.batches import batches
 from meetings.errors import MeetingError
 
 PAGE_CHARACTERS = 20_000
@@ -84,16 +85,7 @@ async def search_transcripts(
 
 
 def _page_of(shown: queries.Found, number: int) -> queries.Found:
-    """Entries stay whole. They are measured as indented JSON, which is what an agent is given."""
-    pages: list[list[queries.Found]] = [[]]
-    total = filled = 0
-    for entry in shown["entries"]:
-        size = len(json.dumps([entry], ensure_ascii=False, indent=2))
-        if filled and filled + size > PAGE_CHARACTERS:
-            pages.append([])
-            filled = 0
-        pages[-1].append(entry)
-        total, filled = total + size, filled + size
+    pages = batches(shown["entries"], _size, PAGE_CHARACTERS)
     if not 1 <= number <= len(pages):
         raise ToolError(f"The page must be from 1 to {len(pages)}.")
     paging = {
@@ -101,9 +93,14 @@ def _page_of(shown: queries.Found, number: int) -> queries.Found:
         "pages": len(pages),
         "next_page": number + 1 if number < len(pages) else None,
         "total_entries": len(shown["entries"]),
-        "total_characters": total,
+        "total_characters": sum(map(_size, shown["entries"])),
     }
     return {"paging": paging, **shown, "entries": pages[number - 1]}
+
+
+def _size(entry: queries.Found) -> int:
+    """As indented JSON, which is what an agent is given."""
+    return len(json.dumps([entry], ensure_ascii=False, indent=2))
 
 
 async def _ask(query: Callable[..., queries.Found], *arguments: object) -> queries.Found:

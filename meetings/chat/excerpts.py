@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from meetings.batches import batches
 from meetings.chat import prompts
 from meetings.models import Entry
 from meetings.search import query, ranking
@@ -15,7 +16,7 @@ PASSAGE_BYTES = 800
 
 def choose(entries: list[Entry], question: str, room: int) -> list[Entry]:
     """All of them if they fit, or else the passages that BM25 ranks best, in the order spoken."""
-    passages = _passages(entries)
+    passages = batches(entries, lambda entry: prompts.size(prompts.line_of(entry)), PASSAGE_BYTES)
     texts = ["".join(f"{prompts.line_of(entry)}\n" for entry in passage) for passage in passages]
     scores = _scores(texts, question)
     chosen = []
@@ -25,19 +26,6 @@ def choose(entries: list[Entry], question: str, room: int) -> list[Entry]:
             chosen.append(number)
             room -= needed
     return [entry for number in sorted(chosen) for entry in passages[number]]
-
-
-def _passages(entries: list[Entry]) -> list[list[Entry]]:
-    passages: list[list[Entry]] = []
-    filled = PASSAGE_BYTES
-    for entry in entries:
-        needed = prompts.size(prompts.line_of(entry))
-        if filled + needed > PASSAGE_BYTES:
-            passages.append([])
-            filled = 0
-        passages[-1].append(entry)
-        filled += needed
-    return passages
 
 
 def _scores(texts: list[str], question: str) -> dict[int, float]:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from common.outbound import chat, completions
 from common.outbound.services import Access
 from meetings import queries
+from meetings.batches import batches
 from meetings.chat import answers, refusals
 from meetings.chat.answers import NotesReply, Reply, SummaryReply
 from meetings.chat.note_basis import Basis
@@ -166,14 +167,9 @@ def shortened(text: str, room: int) -> str:
 
 def parts(lines: list[str], room: int = PART_BYTES) -> list[str]:
     """Lines stay whole, except one that is too long for any part."""
-    packed, filled = [""], 0
-    for line in lines:
-        fits = size(f"{line}\n") <= room
-        for piece in [line] if fits else textwrap.wrap(line, room // 4 - 1):
-            needed = size(f"{piece}\n")
-            if filled + needed > room:
-                packed.append("")
-                filled = 0
-            packed[-1] += f"{piece}\n"
-            filled += needed
-    return packed
+    pieces = (
+        f"{piece}\n"
+        for line in lines
+        for piece in ([line] if size(f"{line}\n") <= room else textwrap.wrap(line, room // 4 - 1))
+    )
+    return ["".join(part) for part in batches(pieces, size, room)]
