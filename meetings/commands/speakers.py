@@ -11,7 +11,7 @@ from meetings import queries
 from meetings.commands.lines import line_at, quote
 from meetings.commands.options import count_option, from_option, id_argument, json_option
 from meetings.commands.waiting import on_interrupt, wait_for
-from meetings.documents import talking
+from meetings.documents.speaker_shares import SpeakerShare, speaker_shares
 from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting, Status
 
@@ -25,7 +25,7 @@ def list_speakers(name: str, as_json: bool) -> None:
     """Show who spoke in a meeting, and how much."""
 
     meeting = queries.find(name)
-    found = talking.overview(meeting)
+    found = speaker_shares(meeting)
     if as_json:
         click.echo(json.dumps({"version": queries.VERSION, "speakers": [*map(_describe, found)]}))
     elif found:
@@ -144,7 +144,7 @@ def reassign(name: str, offset: str, label: str, earlier: str | None) -> None:
     click.echo(quote(entry))
 
 
-def _describe(each: talking.Overview) -> queries.Found:
+def _describe(each: SpeakerShare) -> queries.Found:
     return {
         "speaker": each.speaker.label if each.speaker else None,
         "number": each.speaker.number if each.speaker else None,
@@ -155,7 +155,7 @@ def _describe(each: talking.Overview) -> queries.Found:
     }
 
 
-def _row(each: talking.Overview) -> tuple[str, ...]:
+def _row(each: SpeakerShare) -> tuple[str, ...]:
     remembered = each.speaker and each.speaker.voice_id
     return (
         each.label or "Unknown",

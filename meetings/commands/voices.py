@@ -5,6 +5,7 @@ import json
 import click
 
 from common.commands.output import table
+from common.wording import clock
 from meetings import queries, times
 from meetings.commands.options import json_option
 from meetings.errors import MeetingError

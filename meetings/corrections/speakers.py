@@ -7,7 +7,7 @@ from meetings import queries, storage, tracks
 from meetings.chat import note_basis
 from meetings.corrections import voices
 from meetings.corrections.phrases import is_respelling
-from meetings.documents.talking import talking_ms
+from meetings.documents.speaker_shares import talking_ms
 from meetings.errors import LINE_GONE, MeetingError
 from meetings.models import (
     MICROPHONE,

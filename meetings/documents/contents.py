@@ -1,6 +1,5 @@
 """What an export says about a meeting, whatever its format."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from common.wording import clock
@@ -49,8 +48,7 @@ class Contents:
 
     title: str
     facts: str
-    partial: str
-    warnings: list[str]
+    cautions: list[str]
     notes: str
     own_notes: str
     bookmarks: list[str]
@@ -67,11 +65,11 @@ class Contents:
         facts = times.local(meeting.timestamp_ms), _length(meeting.duration_ms), ", ".join(names)
         guesses = sorted({e.speaker for e in entries if e.said_by and e.said_by.recognized})
         unconfirmed = f"Recognized by voice, not confirmed: {clean_line(', '.join(guesses))}"
+        cautions = why_partial(meeting, selection), *map(clean_line, meeting.warnings)
         return cls(
             title=clean_line(meeting.title),
             facts=" · ".join(filter(None, facts)),
-            partial=why_partial(meeting, selection),
-            warnings=[clean_line(warning) for warning in meeting.warnings],
+            cautions=[caution for caution in cautions if caution],
             notes=OUTDATED_REMARK * meeting.notes_outdated + meeting.summary,
             own_notes=text.clean_text(meeting.own_notes) if selection.own_notes else "",
             bookmarks=_bookmarks(meeting, selection) if selection.own_notes else [],
@@ -79,21 +77,15 @@ class Contents:
             lines=[line for line in lines if line.text],
         )
 
-    @property
-    def cautions(self) -> list[str]:
-        return [caution for caution in (self.partial, *self.warnings) if caution]
-
-    def paragraphs(self) -> Iterator[Paragraph]:
-        held = None
+    def paragraphs(self) -> list[Paragraph]:
+        joined: list[Paragraph] = []
         for line in self.lines:
-            if held and _continues(held, line):
-                held = replace(held, end_ms=line.end_ms, text=text.join([held.text, line.text]))
-                continue
-            if held:
-                yield held
-            held = line
-        if held:
-            yield held
+            if joined and _continues(last := joined[-1], line):
+                said = text.join([last.text, line.text])
+                joined[-1] = replace(last, end_ms=line.end_ms, text=said)
+            else:
+                joined.append(line)
+        return joined
 
 
 def why_partial(meeting: Meeting, selection: Selection = WHOLE) -> str:

@@ -2,8 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -32,61 +31,36 @@ def digest(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(), digest_size=6).hexdigest()
 
 
-@dataclass(frozen=True)
-class Line:
-    id: str
-    """Stays the same from the live transcript to the complete one."""
-
-    entry_id: int | None
-    """None while the line can't be corrected."""
-
-    start_ms: int
-    end_ms: int
-    text: str
-    label: str
-    colour: str
-    recognized: bool
-    edited: bool
-    begins_turn: bool
-
-    def html(self, after: str, query: str) -> SafeString:
-        """`after` is the id of the line before it. The words of `query` are highlighted."""
-        shared = {"entry": self.entry_id or "", "clock": clock(self.start_ms)}
-        edit = "Edit or restore the edited line" if self.edited else "Edit the line"
-        classes = self.colour, "turn" if self.begins_turn else "", "edited" if self.edited else ""
-        return format_html(
-            LINE,
-            id=self.id,
-            classes=" ".join(filter(None, classes)),
-            start=self.start_ms,
-            end=self.end_ms,
-            after=after,
-            digest=digest(self),
-            seconds=self.start_ms / 1000,
-            label=self.label,
-            remark=" · recognized" if self.recognized else "",
-            text=highlighted(self.text, query) if query else self.text,
-            tools=format_html(TOOLS, edit=edit, **shared) if self.entry_id else "",
-            **shared,
-        )
-
-
-def of(entries: list[Entry], editable: bool) -> Iterator[Line]:
+def line_ids(entries: list[Entry]) -> Iterator[str]:
+    """They stay the same from the live transcript to the complete one."""
     seen: Counter[str] = Counter()
-    last_label = None
     for entry in entries:
-        place, label = f"at-{entry.start_ms}-{entry.source}", entry.speaker
-        yield Line(
-            id=f"{place}-{seen[place]}" if seen[place] else place,
-            entry_id=entry.id if editable else None,
-            start_ms=entry.start_ms,
-            end_ms=entry.end_ms,
-            text=entry.text,
-            label=label,
-            colour=colour(entry.said_by, label),
-            recognized=bool(entry.said_by and entry.said_by.recognized),
-            edited=entry.edited,
-            begins_turn=label != last_label,
-        )
+        place = f"at-{entry.start_ms}-{entry.source}"
+        yield f"{place}-{seen[place]}" if seen[place] else place
         seen[place] += 1
-        last_label = label
+
+
+def changed(
+    entries: list[Entry], editable: bool, query: str, known: Set[str]
+) -> Iterator[SafeString]:
+    """The lines whose digest is not `known`, with the words of `query` highlighted."""
+    after, last_label = "", None
+    for line_id, entry in zip(line_ids(entries), entries, strict=True):
+        turn, edited = "turn" * (entry.speaker != last_label), "edited" * entry.edited
+        fields = {
+            "id": line_id,
+            "classes": " ".join(filter(None, (colour(entry.said_by, entry.speaker), turn, edited))),
+            "entry": entry.id if editable else "",
+            "start": entry.start_ms,
+            "end": entry.end_ms,
+            "seconds": entry.start_ms / 1000,
+            "clock": clock(entry.start_ms),
+            "label": entry.speaker,
+            "remark": " · recognized" if entry.said_by and entry.said_by.recognized else "",
+            "edit": "Edit or restore the edited line" if edited else "Edit the line",
+        }
+        if (own := digest((fields, entry.text))) not in known:
+            text = highlighted(entry.text, query) if query else entry.text
+            tools = format_html(TOOLS, **fields) if editable else ""
+            yield format_html(LINE, after=after, digest=own, text=text, tools=tools, **fields)
+        after, last_label = line_id, entry.speaker

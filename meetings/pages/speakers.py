@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from meetings import runtime
 from meetings.corrections import speakers
-from meetings.documents import talking
+from meetings.documents.speaker_shares import speaker_shares
 from meetings.errors import LINE_GONE, Conflict, MeetingError
 from meetings.models import MAX_NAME_LENGTH, Meeting, Speaker, Voice, clean_title
 from meetings.pages.dialogs import Dialog
@@ -28,7 +28,7 @@ class EditSpeaker(Dialog):
         return {"name": self.speaker.name}
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        lanes = talking.overview(self.meeting)
+        lanes = speaker_shares(self.meeting)
         return context | {
             "speaker": self.speaker,
             "sample": next((lane.sample for lane in lanes if lane.speaker == self.speaker), None),

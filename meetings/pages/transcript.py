@@ -10,11 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django_htmx.http import HttpResponseClientRedirect
 
 from meetings import queries
-from meetings.documents import talking
+from meetings.documents.speaker_shares import speaker_shares
 from meetings.models import Meeting, Status
 from meetings.pages import lines
 from meetings.tracks import COMPRESSED
@@ -38,23 +39,17 @@ def context(
         return shared | {"version": current, "parts": parts}
     entries = queries.without_word_times(meeting) if complete else queries.transcript(meeting)
     figures = {
-        "lanes": talking.overview(meeting, entries) if complete else [],
+        "lanes": speaker_shares(meeting, entries) if complete else [],
         "has_lines": bool(entries),
         "edited_count": sum(entry.edited for entry in entries),
     }
     parts |= _parts(TRANSCRIPT_PARTS, shared | figures, known)
-    shown = list(lines.of(entries, editable=complete))
-    ids = [line.id for line in shown]
-    changed = (
-        (line.html(after, query),)
-        for after, line in zip(["", *ids], shown, strict=False)
-        if lines.digest(line) not in known
-    )
+    changed = SafeString("".join(lines.changed(entries, complete, query, known)))
     return shared | {
         "version": current,
         "parts": parts,
-        "lines": format_html_join("", "{}", changed),
-        "line_ids": ids,
+        "lines": changed,
+        "line_ids": [*lines.line_ids(entries)],
     }
 
 

@@ -1,7 +1,6 @@
 from django import template
 
-from meetings.documents.talking import Span
-from meetings.models import MICROPHONE, OWNER, SPEAKERS, Speaker
+from meetings.models import MICROPHONE, OWNER, SPEAKERS, Entry, Speaker
 
 register = template.Library()
 
@@ -25,7 +24,7 @@ def percent(share: float) -> str:
 
 
 @register.filter
-def bars(turns: list[Span], duration_ms: int) -> list[tuple[int, int]]:
+def bars(turns: list[Entry], duration_ms: int) -> list[tuple[int, int]]:
     """A lane's starts and ends, with turns joined that could not be told apart on it."""
     joined: list[tuple[int, int]] = []
     for turn in turns:

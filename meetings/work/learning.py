@@ -7,7 +7,7 @@ from asgiref.sync import sync_to_async
 from django.db import transaction
 
 from meetings.corrections import voices
-from meetings.documents.talking import talking_ms
+from meetings.documents.speaker_shares import talking_ms
 from meetings.errors import MeetingError
 from meetings.models import SOURCES, Entry, Job, Speaker, Voice
 from meetings.work import diarizing, replay

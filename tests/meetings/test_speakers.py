@@ -9,7 +9,8 @@ import pytest
 
 from meetings import queries, storage, tracks
 from meetings.corrections import speakers, voices
-from meetings.documents import formats, talking
+from meetings.documents import formats
+from meetings.documents.speaker_shares import Sample, speaker_shares
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, SYSTEM, Entry, Job, Kind, Meeting, Status, Voice
 from meetings.work import replay
@@ -93,9 +94,10 @@ def test_a_call_is_split_and_the_microphone_stays_the_owners():
         ("Speaker 1", "Good bye."),
         ("You", "Mine."),
     ]
-    you, first, second = talking.overview(meeting)
+    you, first, second = speaker_shares(meeting)
     assert (you.share, first.share, second.share) == (0.1, 0.6, 0.3)
-    assert second.turns == [second.sample] == [talking.Span(SYSTEM, 6000, 12_000)]
+    assert [(turn.start_ms, turn.end_ms) for turn in second.turns] == [(6000, 12_000)]
+    assert second.sample == Sample(SYSTEM, 6000, 12_000)
 
 
 def test_where_nobody_is_known_nobody_is_named():
@@ -140,7 +142,7 @@ def test_merging_and_giving_a_line_away():
         speakers.merge(cy, second)
     assert labels(meeting) == ["Speaker 1", "Cy", "Cy"]
     speakers.reassign(speakers.line_at(meeting, 3000), second)
-    assert [each.label for each in talking.overview(meeting)] == ["Cy"]
+    assert [each.label for each in speaker_shares(meeting)] == ["Cy"]
     assert list(meeting.entries.values_list("id")) == ids
     with pytest.raises(MeetingError, match="no longer in this meeting"):
         speakers.reassign(finished().entries.first(), second)
@@ -171,7 +173,7 @@ def test_another_run_keeps_a_name_only_where_it_fits_and_a_failure_keeps_all(wor
     assert "unexpected KeyError" in meeting.speakers_problem and not meeting.wants(Kind.SPEAKERS)
     speakers.request(meeting, 1)
     work(meeting, [(0, 0, 18_000)])
-    assert [(e.label, e.share) for e in talking.overview(meeting)] == [
+    assert [(e.label, e.share) for e in speaker_shares(meeting)] == [
         ("Speaker 1", 1),
         ("Ben", 0),
     ]

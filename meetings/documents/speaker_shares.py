@@ -1,5 +1,3 @@
-"""Who talks when in a meeting, and how much."""
-
 from dataclasses import dataclass
 
 from meetings import queries
@@ -9,7 +7,7 @@ MAX_SAMPLE_MS = 8000
 
 
 @dataclass(frozen=True)
-class Span:
+class Sample:
     source: str
     """The track that it is on."""
 
@@ -18,27 +16,38 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Overview:
+class SpeakerShare:
     speaker: Speaker | None
     """None for the lines of a track that has not been given speakers."""
 
     label: str
     """Empty where nobody is known."""
 
-    talking_ms: int
+    turns: list[Entry]
     share: float
     """Of all the talking, from 0 to 1."""
 
-    turns: list[Span]
-    sample: Span | None
-    """None for a named speaker who has no lines left."""
+    @property
+    def talking_ms(self) -> int:
+        return talking_ms(self.turns)
+
+    @property
+    def sample(self) -> Sample | None:
+        """From the middle of their longest line, where a neighbour is least likely to be heard."""
+        if not self.turns:
+            return None
+        longest = max(self.turns, key=lambda entry: entry.duration_ms)
+        earliest = (longest.start_ms + longest.end_ms - MAX_SAMPLE_MS) // 2
+        starts = (longest.start_ms, *(start for _, start, _ in longest.words))
+        start_ms = next((start for start in starts if start >= earliest), earliest)
+        return Sample(longest.source, start_ms, min(start_ms + MAX_SAMPLE_MS, longest.end_ms))
 
     @property
     def recognized(self) -> bool:
         return bool(self.speaker and self.speaker.recognized)
 
 
-def overview(meeting: Meeting, entries: list[Entry] | None = None) -> list[Overview]:
+def speaker_shares(meeting: Meeting, entries: list[Entry] | None = None) -> list[SpeakerShare]:
     """The owner comes first, and then the others by their number."""
     entries = queries.transcript(meeting) if entries is None else entries
     lines: dict[tuple[Speaker | None, str], list[Entry]] = {
@@ -48,14 +57,7 @@ def overview(meeting: Meeting, entries: list[Entry] | None = None) -> list[Overv
         lines.setdefault((entry.said_by, entry.speaker), []).append(entry)
     total_ms = talking_ms(entries) or 1
     return [
-        Overview(
-            speaker,
-            label,
-            talking_ms(own),
-            talking_ms(own) / total_ms,
-            [Span(entry.source, entry.start_ms, entry.end_ms) for entry in own],
-            _sample(own),
-        )
+        SpeakerShare(speaker, label, own, talking_ms(own) / total_ms)
         for (speaker, label), own in lines.items()
         if own or (speaker and speaker.name)
     ]
@@ -63,14 +65,3 @@ def overview(meeting: Meeting, entries: list[Entry] | None = None) -> list[Overv
 
 def talking_ms(entries: list[Entry]) -> int:
     return sum(entry.duration_ms for entry in entries)
-
-
-def _sample(entries: list[Entry]) -> Span | None:
-    """From the middle of their longest line, where a neighbour is least likely to be heard."""
-    if not entries:
-        return None
-    longest = max(entries, key=lambda entry: entry.duration_ms)
-    earliest = (longest.start_ms + longest.end_ms - MAX_SAMPLE_MS) // 2
-    starts = (longest.start_ms, *(start for _, start, _ in longest.words))
-    start_ms = next((start for start in starts if start >= earliest), earliest)
-    return Span(longest.source, start_ms, min(start_ms + MAX_SAMPLE_MS, longest.end_ms))
