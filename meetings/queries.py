@@ -6,11 +6,12 @@ from django.db.models import Q
 
 from meetings import times
 from meetings.errors import MeetingError
-from meetings.models import OPEN, Entry, Meeting, Status, clean_text
+from meetings.models import OPEN, Entry, Meeting, Status
 from meetings.search import candidates, index
 from meetings.search.query import Query, parse
 from meetings.search.ranking import Matches
 from meetings.work import echo
+from streams.engine.text import clean_text
 
 Found = dict[str, Any]
 Moment = str | int | None

@@ -15,9 +15,9 @@ from meetings.chat.note_basis import Basis
 from meetings.chat.refusals import Topics
 from meetings.documents import formats
 from meetings.errors import MeetingError
-from meetings.models import Entry, Meeting, clean_text
+from meetings.models import Entry, Meeting
 from meetings.settings import NOTES_INSTRUCTION, USUAL_INSTRUCTION
-from streams.engine.text import clean_line
+from streams.engine.text import clean_line, clean_text
 
 # About 2,500 tokens of English, which leaves room for an answer in a local model's usual 4,096.
 PART_BYTES = 10_000

@@ -13,9 +13,9 @@ from common.outbound import completions
 from meetings import queries, times
 from meetings.chat import answers, excerpts, prompts
 from meetings.errors import MeetingError
-from meetings.models import Entry, Meeting, Status, clean_text
+from meetings.models import Entry, Meeting, Status
 from meetings.settings import NOTES
-from streams.engine.text import clean_line
+from streams.engine.text import clean_line, clean_text
 
 MAX_QUESTION_LENGTH = 500
 ANSWER_SECONDS = 600

@@ -12,8 +12,9 @@ from common.wording import clock
 from meetings import queries, times
 from meetings.commands.options import id_argument, json_option
 from meetings.documents import exports, formats
-from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Status, clean_text
+from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Status
 from meetings.search.highlighting import highlight
+from streams.engine.text import clean_text
 
 since_option = click.option("--since", metavar="WHEN", help="Only meetings from then on.")
 until_option = click.option(

@@ -16,8 +16,9 @@ from meetings import queries, storage
 from meetings.chat import answers, composing, notes
 from meetings.documents import formats
 from meetings.errors import MeetingError
-from meetings.models import Entry, Job, Kind, Meeting, clean_text
+from meetings.models import Entry, Job, Kind, Meeting
 from meetings.settings import NOTES
+from streams.engine.text import clean_text
 from tests.support.jobs import run_pending
 from tests.support.meetings import stored_meeting
 from tests.support.service import chat_reply
