@@ -22,7 +22,7 @@ HEADING = re.compile(r"(?:#+|\**title:\**)\s*(.+)", re.IGNORECASE)
 SECTION = re.compile(r"\W*(?:summary|decisions?|action items?)\W*", re.IGNORECASE)
 BULLET = re.compile(r"^ *(?:[-*•]|\d{1,2}[.)]) +", re.MULTILINE)
 NOTHING = re.compile(r"\W*(?:none|null|n/a|unknown|not specified)?\W*", re.IGNORECASE)
-WRITTEN_LIST = re.compile(r"(?im)^\W*(decision|action item)s?\W*(?::|$)")
+LIST_HEADING = re.compile(r"(?im)^\W*(decision|action item)s?\W*(?::|$)")
 
 
 def items(value: object) -> list[str]:
@@ -109,7 +109,7 @@ class Notes:
     def add_written_lists(self) -> None:
         """Those that stand only in the summary, where a further summary would lose them."""
         given = {name for name, lines in self.lists.items() if lines}
-        _, *sections = WRITTEN_LIST.split(self.summary)
+        _, *sections = LIST_HEADING.split(self.summary)
         for kind, body in zip(sections[::2], sections[1::2], strict=True):
             if (name := f"{kind.capitalize()}s") not in given:
                 self.add(name, items(body.lstrip("* ").splitlines()))
@@ -157,7 +157,7 @@ def _from_json(answer: str) -> Notes:
         raise MeetingError("The model's answer is incomplete or broken JSON.") from None
     for text in prose:
         # Anything else around the JSON is a greeting.
-        if BULLET.search(text) or WRITTEN_LIST.search(text):
+        if BULLET.search(text) or LIST_HEADING.search(text):
             notes.add_paragraph(re.sub(r"```\w*", "", text))
     return notes
 

@@ -3,12 +3,13 @@
 Notes are about what was said, or else have the parts that were asked for.
 """
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from meetings.chat.answers import WRITTEN_LIST, Notes
+from meetings.chat.answers import Notes
 from meetings.errors import MeetingError
 from meetings.search.common_words import COMMON_WORDS
 from meetings.search.words import fold, is_unspaced
@@ -24,6 +25,7 @@ MAX_SHRINKAGE = 3
 MAX_TOPICS = 25
 # Shorter words are in any text, and the rest of a longer one changes with its form.
 STEM_LENGTH = 5
+WRITTEN_LIST = re.compile(r"(?im)^\W*(?:Decisions|Action items)\W*(?::|$)")
 
 
 class Topics:
