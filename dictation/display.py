@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from dictation.desktop.indicator import Indicator
+from dictation.desktop.indicator.parent import Indicator
 from dictation.progress import Live
 
 REPORT_SECONDS = 5

@@ -1,7 +1,7 @@
 import click
 
-from dictation.desktop import toggle_shortcut
 from dictation.desktop.combination import UnusableHotkey
+from dictation.desktop.wayland import toggle_shortcut
 from dictation.hotkeys import toggle_keys
 from dictation.settings import HOTKEY
 

@@ -17,22 +17,24 @@ def portal_desktop() -> str:
 def open_desktop() -> tuple[Parts, Callable[[], list[Problem]]]:
     """This computer's parts, and a way to ask what their password check lacks."""
     if sys.platform == "darwin":
-        from dictation.desktop.clipboard.macos import MacClipboard
-        from dictation.desktop.macos import mac_parts
+        from dictation.desktop.macos.clipboard import MacClipboard
+        from dictation.desktop.macos.focus import mac_parts
 
         return replace(mac_parts(), clipboard=MacClipboard()), list
     elif sys.platform == "win32":  # noqa: RET505
-        from dictation.desktop.clipboard.windows import WindowsClipboard
-        from dictation.desktop.windows import windows_parts
+        from dictation.desktop.windows.clipboard import WindowsClipboard
+        from dictation.desktop.windows.focus import windows_parts
 
         return replace(windows_parts(), clipboard=WindowsClipboard()), list
     else:
-        from dictation.desktop import accessibility, wayland, x11
-        from dictation.desktop.clipboard.data_control import DataControlClipboard
-        from dictation.desktop.clipboard.gnome import GnomeClipboard
-        from dictation.desktop.clipboard.x11 import X11Clipboard
-        from dictation.desktop.portal_hotkey import PortalHotkey
-        from dictation.desktop.portal_typing import PortalTyping
+        from dictation.desktop import accessibility
+        from dictation.desktop.wayland import wlroots as wayland
+        from dictation.desktop.wayland.data_control import DataControlClipboard
+        from dictation.desktop.wayland.gnome_clipboard import GnomeClipboard
+        from dictation.desktop.wayland.portal_hotkey import PortalHotkey
+        from dictation.desktop.wayland.portal_typing import PortalTyping
+        from dictation.desktop.x11 import connection as x11
+        from dictation.desktop.x11.clipboard import X11Clipboard
 
         hotkey = x11.X11Hotkey()
         passwords = accessibility.PasswordWatch(hotkey.grabbed_at)

@@ -25,8 +25,8 @@ from dictation.desktop.interface import (
     Problem,
     Target,
 )
-from dictation.desktop.shortcuts import BindsShortcuts
 from dictation.desktop.threads import PartThread
+from dictation.desktop.wayland.shortcuts import BindsShortcuts
 from dictation.joining import spaced
 from streams.styles.style import Style
 

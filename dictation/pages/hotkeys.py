@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from common.pages.stale_fields import conflict, is_stale
 from dictation import runtime
-from dictation.desktop import toggle_shortcut
 from dictation.desktop.combination import title
 from dictation.desktop.interface import Problem
+from dictation.desktop.wayland import toggle_shortcut
 from dictation.hotkey_fields import NO_HOTKEY
 from dictation.hotkeys import toggle_keys
 from dictation.settings import HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE

@@ -3,10 +3,10 @@ from dataclasses import asdict
 
 import pytest
 
-from dictation.desktop import remote_desktop, toggle_shortcut
-from dictation.desktop.layouts import possible_layouts
-from dictation.desktop.portal_hotkey import NO_TOGGLE
 from dictation.desktop.typist import NotTyped
+from dictation.desktop.wayland import remote_desktop, toggle_shortcut
+from dictation.desktop.wayland.layouts import possible_layouts
+from dictation.desktop.wayland.portal_hotkey import NO_TOGGLE
 from tests.support.hex import ROOT
 from tests.support.portal_desktops import F9, Gnome
 from tests.support.portal_typing import (

@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 from jeepney import DBusAddress
 
-from dictation.desktop import portal_hotkey
 from dictation.desktop.interface import Key
+from dictation.desktop.wayland import portal_hotkey
 from tests.support.portal_desktops import ALT, CONTROL, F9, SPACE, Kde
 from tests.support.portal_typing import Entry, TypingRules, running
 

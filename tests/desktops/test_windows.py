@@ -60,7 +60,7 @@ def notepad(hex, screen):
     with screen.temporarily():
         screen.spawn("wine", "notepad", env=hex.environment)
         screen.focus(".*Notepad")
-        front = "from dictation.desktop.windows import *; print(WindowsFocus().front())"
+        front = "from dictation.desktop.windows.focus import *; print(WindowsFocus().front())"
         eventually(lambda: "app='notepad'" in hex.python(front))
         yield Notepad(hex)
     eventually(lambda: not screen.find(".*Notepad"))
@@ -103,7 +103,7 @@ def test_holding_the_hotkey_types_into_notepad(app, notepad, screen, sound):
 
 def test_any_character_a_line_break_and_backspace_arrive(hex, notepad):
     hex.python(f"""
-from dictation.desktop.windows import Stroke, WindowsTyping
+from dictation.desktop.windows.focus import Stroke, WindowsTyping
 typing = WindowsTyping()
 typing.type({FOREIGN!a})
 typing.press(Stroke.LINE_BREAK)
@@ -117,7 +117,7 @@ def test_keys_that_an_elevated_app_would_drop_are_reported(hex, notepad):
     """Wine has no integrity levels, so the refusal is a stand-in for what Microsoft documents."""
     refusal = hex.python("""
 import ctypes
-from dictation.desktop import windows
+from dictation.desktop.windows import focus as windows
 def deny(*message):
     ctypes.set_last_error(5)
     return 0
@@ -135,7 +135,7 @@ def test_a_removed_hook_comes_back_and_the_missed_release_counts(hex, notepad):
     """Wine never removes a slow hook, so the test does."""
     seen = hex.python("""
 import queue
-from dictation.desktop.windows_watch import KEYEVENTF_KEYUP, WindowsHotkey, user32
+from dictation.desktop.windows.hotkey import KEYEVENTF_KEYUP, WindowsHotkey, user32
 keys, hotkey = queue.SimpleQueue(), WindowsHotkey()
 hotkey.watch("left_shift", keys.put)
 user32.keybd_event(0xA0, 0x2A, 0, 0)

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from dictation import delivery
-from dictation.desktop.clipboard.x11 import X11Clipboard
 from dictation.desktop.interface import DesktopError, NoClipboard, Part, Parts, Target
 from dictation.desktop.typist import FocusSnapshot, NotTyped, Typist
+from dictation.desktop.x11.clipboard import X11Clipboard
 from dictation.writing import style_for
 from streams.engine.events import Final
 

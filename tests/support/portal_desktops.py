@@ -10,7 +10,7 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from dictation.desktop.wayland_socket import WaylandSocket
+from dictation.desktop.wayland.wire import WaylandSocket
 from tests.support.desktop import FOLDERS, Programs
 from tests.support.hex import PATIENCE, eventually
 from tests.support.programs import need

@@ -9,7 +9,6 @@ from itertools import count
 
 import pytest
 
-from dictation.desktop.clipboard import shared
 from dictation.desktop.platforms import open_desktop
 from dictation.desktop.typist import NotTyped, Typist
 from tests.support.hex import PATIENCE, ROOT
@@ -180,7 +179,7 @@ class TypingRules:
         assert clipboard(desktop) is None
 
     def test_a_paste_that_no_app_takes_is_not_called_typed(self, desktop, owner, monkeypatch):
-        monkeypatch.setattr(shared, "PASTE_SECONDS", 0.3)
+        monkeypatch.setattr("dictation.desktop.wayland.clipboard.PASTE_SECONDS", 0.3)
         window = Entry(desktop, "read-only")
         with pytest.raises(NotTyped, match="did not take"):
             owner.enter(FOREIGN, window)

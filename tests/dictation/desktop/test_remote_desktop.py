@@ -5,9 +5,9 @@ import stat
 import pytest
 from jeepney import HeaderFields, new_error, new_method_return, new_signal
 
-from dictation.desktop import portal, portal_hotkey, remote_desktop
 from dictation.desktop.interface import DesktopError
-from dictation.desktop.remote_desktop import RemoteDesktop
+from dictation.desktop.wayland import portal, portal_hotkey, remote_desktop
+from dictation.desktop.wayland.remote_desktop import RemoteDesktop
 from tests.dictation.desktop.test_shortcuts import SESSION, GnomePortal, bus  # noqa: F401
 from tests.support.hex import PATIENCE, eventually
 

@@ -17,9 +17,10 @@ from jeepney import (
 from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 
-from dictation.desktop import indicator, portal, portal_hotkey, shortcuts
 from dictation.desktop.combination import parse
+from dictation.desktop.indicator.parent import Indicator
 from dictation.desktop.interface import Key
+from dictation.desktop.wayland import portal, portal_hotkey, shortcuts
 from tests.support.desktop import Programs
 from tests.support.hex import eventually
 from tests.support.portal_desktops import BUS
@@ -209,7 +210,7 @@ def test_a_missing_portal_is_named(hotkey):
 def test_without_xwayland_the_indicator_is_a_notification_that_lacks_the_words(bus, monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "no-compositor")
     monkeypatch.delenv("DISPLAY", raising=False)
-    desktop, sign = Notifications(bus), indicator.Indicator()
+    desktop, sign = Notifications(bus), Indicator()
     sign.show(["Microphone: Your dictation", "my words"], 0.5, "my words")
     eventually(lambda: desktop.shown)
     sign.show(["Microphone: Your dictation", "Audio from <b>desk</b>"])

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from dictation.desktop import wayland
 from dictation.desktop.editing import Stroke
 from dictation.desktop.interface import DesktopError
+from dictation.desktop.wayland import wlroots
 from tests.support.hex import eventually
 from tests.support.programs import need
 
@@ -71,7 +71,7 @@ def desktop(monkeypatch, tmp_path):
     monkeypatch.setenv("WAYLAND_DISPLAY", str(tmp_path / "no-compositor"))
     for name in ("WAYLAND_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE"):
         monkeypatch.delenv(name, raising=False)
-    return wayland.wayland_parts(secure=lambda: False)
+    return wlroots.wayland_parts(secure=lambda: False)
 
 
 @pytest.fixture
@@ -105,17 +105,17 @@ def test_the_front_window_follows_the_focus(sway, desktop):
 
 
 def test_sway_lacks_only_the_hotkey(sway, desktop):
-    assert desktop.problems() == [wayland.NO_HOTKEY]
+    assert desktop.problems() == [wlroots.NO_HOTKEY]
 
 
 def test_a_missing_compositor_is_named(desktop):
     need("wtype")
-    assert wayland.NO_COMPOSITOR in desktop.problems()
+    assert wlroots.NO_COMPOSITOR in desktop.problems()
 
 
 def test_missing_programs_are_named(desktop, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert desktop.problems() == [wayland.NO_WTYPE, wayland.NO_HOTKEY, wayland.NO_FRONT_WINDOW]
+    assert desktop.problems() == [wlroots.NO_WTYPE, wlroots.NO_HOTKEY, wlroots.NO_FRONT_WINDOW]
     assert desktop.front() is None
     with pytest.raises(DesktopError, match="needs wtype"):
         desktop.type("hello")

@@ -4,7 +4,7 @@ import pytest
 
 from dictation.desktop.interface import Key
 from dictation.desktop.platforms import open_desktop
-from dictation.desktop.x11 import X11Hotkey
+from dictation.desktop.x11.connection import X11Hotkey
 from tests.support.desktop import pause
 from tests.support.hex import eventually
 

@@ -1,7 +1,5 @@
 """Enough of Wayland's wire format to read the keyboard layout and use the clipboard."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"

@@ -14,7 +14,7 @@ from Xlib.ext import record
 from dictation.desktop.combination import SPARE_KEYS, TEXT_KEYS, Combination, title
 from dictation.desktop.interface import Key, Problem
 from dictation.desktop.matcher import OTHER, Matcher
-from dictation.desktop.x11_grab import BUTTONS, grab, ungrab_all
+from dictation.desktop.x11.grab import BUTTONS, grab, ungrab_all
 
 EVENT_BYTES = 32
 WHEEL_BUTTONS = range(4, 8)

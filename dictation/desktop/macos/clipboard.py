@@ -1,7 +1,5 @@
 """The pasteboard of macOS."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform == "darwin"

@@ -1,8 +1,5 @@
 """Windows: sees keys and clicks through low-level hooks."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
-
 import sys
 
 assert sys.platform == "win32"

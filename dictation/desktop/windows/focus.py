@@ -1,8 +1,5 @@
 """The Windows desktop, through user32 and UI Automation."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
-
 import sys
 
 assert sys.platform == "win32"
@@ -17,7 +14,7 @@ from pathlib import Path
 
 from dictation.desktop.editing import CONTEXT_LENGTH, Field, Stroke
 from dictation.desktop.interface import DesktopError, Part, Parts, Problem, Target
-from dictation.desktop.windows_watch import OUR_MARK, WindowsHotkey, modifiers_held
+from dictation.desktop.windows.hotkey import OUR_MARK, WindowsHotkey, modifiers_held
 
 # Each key's code and scan code.
 STROKES = {Stroke.LINE_BREAK: [(0xA0, 0x2A), (0x0D, 0x1C)], Stroke.BACKSPACE: [(0x08, 0x0E)]}

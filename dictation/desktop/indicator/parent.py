@@ -1,4 +1,4 @@
-"""The sign on the screen that the microphone is on. A child draws it, on its main thread."""
+"""Starts the child that suits this desktop, and tells it what to show."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from dictation.desktop.interface import Problem
 RETRY_SECONDS = 5
 LEAVE_SECONDS = 1
 WINDOW, PANEL, NOTIFICATION = (
-    f"dictation.desktop.indicator_{form}" for form in ("window", "panel", "notification")
+    f"dictation.desktop.indicator.{form}" for form in ("window", "panel", "notification")
 )
 
 View = tuple[list[str], float | None]

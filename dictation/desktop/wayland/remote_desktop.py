@@ -8,8 +8,8 @@ from pathlib import Path
 
 from common.files import write_private
 from dictation.desktop.interface import DesktopError, Problem
-from dictation.desktop.portal import Options, Portal, PortalError, RefusedError, at
-from dictation.desktop.portal_hotkey import register
+from dictation.desktop.wayland.portal import Options, Portal, PortalError, RefusedError, at
+from dictation.desktop.wayland.portal_hotkey import register
 
 logger = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from typing import Any
 import platformdirs
 from jeepney import DBusAddress
 
-from dictation.desktop import toggle_shortcut
 from dictation.desktop.interface import Key, Part, Problem
 from dictation.desktop.matcher import EVENTS
-from dictation.desktop.portal import NAME, PATH, Portal, PortalError, RefusedError, at
-from dictation.desktop.shortcuts import bindable, portal_trigger, readable
+from dictation.desktop.wayland import toggle_shortcut
+from dictation.desktop.wayland.portal import NAME, PATH, Portal, PortalError, RefusedError, at
+from dictation.desktop.wayland.shortcuts import bindable, portal_trigger, readable
 
 SHORTCUTS = "GlobalShortcuts"
 APP_ID = "local.hexsite"

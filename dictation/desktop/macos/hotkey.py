@@ -1,8 +1,5 @@
 """macOS: sees keys and clicks through an event tap."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
-
 import sys
 
 assert sys.platform == "darwin"

@@ -1,8 +1,5 @@
 """The macOS desktop, through Quartz events and the accessibility API."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
-
 import sys
 
 assert sys.platform == "darwin"
@@ -17,7 +14,7 @@ import Quartz
 
 from dictation.desktop.editing import CONTEXT_LENGTH, FIELD_SECONDS, Field, Stroke
 from dictation.desktop.interface import DesktopError, Part, Parts, Problem, Target
-from dictation.desktop.macos_watch import OUR_MARK, MacHotkey, permission_remedy
+from dictation.desktop.macos.hotkey import OUR_MARK, MacHotkey, permission_remedy
 
 ANY_MODIFIER = (
     Quartz.kCGEventFlagMaskControl

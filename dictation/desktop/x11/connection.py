@@ -11,8 +11,8 @@ from Xlib.display import Display
 
 from dictation.desktop.editing import Field, Stroke
 from dictation.desktop.interface import DesktopError, Key, Part, Parts, Problem, Target
-from dictation.desktop.x11_keyboard import Keyboard
-from dictation.desktop.x11_watch import KeyWatch
+from dictation.desktop.x11.hotkey import KeyWatch
+from dictation.desktop.x11.keyboard import Keyboard
 
 FAILURES = error.DisplayError, error.ConnectionClosedError, error.XError, OSError, OverflowError
 HELD_MODIFIERS = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Mod5Mask

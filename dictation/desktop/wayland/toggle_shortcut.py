@@ -11,7 +11,7 @@ from typing import Any
 
 from common import folders
 from common.errors import OwnerError
-from dictation.desktop.shortcuts import bindable, gnome_accelerator, readable
+from dictation.desktop.wayland.shortcuts import bindable, gnome_accelerator, readable
 
 MEDIA_KEYS = "org.gnome.settings-daemon.plugins.media-keys"
 LIST = MEDIA_KEYS, "custom-keybindings"

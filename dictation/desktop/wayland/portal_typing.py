@@ -1,7 +1,5 @@
 """Typing on GNOME and KDE, which press keys for us but know only those of the layout."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"
@@ -12,8 +10,8 @@ from pathlib import Path
 
 from dictation.desktop.editing import Stroke
 from dictation.desktop.interface import DesktopError, Part, Problem
-from dictation.desktop.layouts import CONTROL, SHIFT, Layout, caps_lock, possible_layouts
-from dictation.desktop.remote_desktop import NOT_ASKED, RemoteDesktop
+from dictation.desktop.wayland.layouts import CONTROL, SHIFT, Layout, caps_lock, possible_layouts
+from dictation.desktop.wayland.remote_desktop import NOT_ASKED, RemoteDesktop
 
 ENTER, BACKSPACE, V = 0xFF0D, 0xFF08, ord("v")
 # Where they are if the layout doesn't say. Apps take Ctrl+V by its place under Cyrillic, too.

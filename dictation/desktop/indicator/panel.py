@@ -4,7 +4,6 @@ Each line of stdin is JSON: the lines to show, and the level.
 """
 
 # The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 
 import sys
 

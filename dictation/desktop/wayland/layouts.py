@@ -1,7 +1,5 @@
 """Which keys give which characters on GNOME and KDE, where only the layout's own can be pressed."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"
@@ -19,8 +17,8 @@ from pathlib import Path
 from jeepney import DBusAddress
 
 from dictation.desktop.interface import DesktopError
-from dictation.desktop.portal import Bus
-from dictation.desktop.wayland_socket import WaylandSocket, number_in
+from dictation.desktop.wayland.portal import Bus
+from dictation.desktop.wayland.wire import WaylandSocket, number_in
 
 GET_KEYBOARD, KEYMAP, CAPABILITIES, HAS_KEYBOARD, TEXT_FORMAT, DOWN = 1, 0, 0, 2, 1, 1
 # XKB numbers keys 8 higher than Linux does.

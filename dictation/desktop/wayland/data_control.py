@@ -1,7 +1,5 @@
 """The clipboard of KDE, Sway and Hyprland, through the protocol that clipboard managers use."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"
@@ -12,9 +10,9 @@ import threading
 from contextlib import suppress
 from functools import partial
 
-from dictation.desktop.clipboard.shared import Contents, WaylandClipboard
 from dictation.desktop.interface import DesktopError
-from dictation.desktop.wayland_socket import (
+from dictation.desktop.wayland.clipboard import Contents, WaylandClipboard
+from dictation.desktop.wayland.wire import (
     ANSWER_SECONDS,
     NO_COMPOSITOR,
     WaylandSocket,

@@ -1,7 +1,5 @@
 """What the clipboards of Wayland's desktops share: lending one for a paste, and pipes."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"

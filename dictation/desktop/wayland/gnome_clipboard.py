@@ -1,15 +1,13 @@
 """GNOME's clipboard, through Mutter, since its portal has none before GNOME 45."""
 
-# The assertion comes before the imports, so that mypy skips them on other platforms.
-# ruff: noqa: E402
 import sys
 
 assert sys.platform != "win32"
 
 from jeepney import DBusAddress
 
-from dictation.desktop.clipboard.shared import Contents, WaylandClipboard
-from dictation.desktop.portal import Bus, Options
+from dictation.desktop.wayland.clipboard import Contents, WaylandClipboard
+from dictation.desktop.wayland.portal import Bus, Options
 
 MUTTER = "org.gnome.Mutter.RemoteDesktop"
 OWN_COPY_SECONDS = 3

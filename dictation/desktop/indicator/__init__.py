@@ -1,0 +1,1 @@
+"""The sign on the screen that the microphone is on. A child draws it, on its main thread."""

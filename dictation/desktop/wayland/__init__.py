@@ -1,0 +1,1 @@
+"""Wayland: GNOME and KDE through their portals, and other compositors through wtype."""
