@@ -45,13 +45,13 @@ class Cursor:
         self._typist = typist
         self._last: _Last | None = None
 
-    async def write(self, text: Text, focus: FocusSnapshot, terms: Iterable[str] = ()) -> str:
+    async def write(self, text: Text, focus: FocusSnapshot, terms: Iterable[str]) -> str:
         """Returns a warning, or nothing. Raises NotTyped."""
         async with self._typist.turn:
             field, app = await self._typist.field(focus), focus.target.app if focus.target else ""
             breaks = line_breaks.allowed_in(app, field, APP_RULES.live, style_for(app).base)
             lines = [typeable(line) for line in f"{text.written}\n".splitlines()]
-            keys = "\n".join(lines) if breaks and self._typist.can_press else typeable(text.written)
+            keys = "\n".join(lines) if breaks else typeable(text.written)
             before, erased = await self._typist.before_cursor(field, focus), ""
             if text.style in (Style.PROSE, Style.CHAT):
                 erased, keys = await self._join(before, keys, text.language, terms, focus)
@@ -99,7 +99,7 @@ class Cursor:
             raise NotTyped("There is no dictation to take back.")
         if focus.secure:
             raise NotTyped(focus.refusal)
-        if not focus.target or not typist.can_press:
+        if not focus.target:
             raise NotTyped("This desktop can't erase text safely.")
         if focus.target != last.typed.target:
             raise NotTyped("Another window is in front.")

@@ -43,8 +43,8 @@ class Delivery:
         focus: FocusSnapshot,
         style: ChosenStyle,
         language: str,
-        terms: Iterable[str] = (),
-        heard: str = "",
+        terms: Iterable[str],
+        heard: str,
     ) -> str:
         """`heard` is the text before the vocabulary's replacements."""
         async with self._in_order:
@@ -67,7 +67,7 @@ class Delivery:
             problem = await self._type_and_keep(text, entry, focus, terms)
             return f"{warning} {problem}".strip()
 
-    async def again(self, terms: Iterable[str] = ()) -> str:
+    async def again(self, terms: Iterable[str]) -> str:
         async with self._in_order:
             await self._typist.ask_permission()
             if not self._latest:

@@ -13,7 +13,7 @@ from common import control
 @click.option(
     "--language", default="", metavar="CODE", help="Listen for this language, such as de."
 )
-def dictate(action: str, style: str = "", language: str = "") -> None:
+def dictate(action: str, style: str, language: str) -> None:
     """Dictate from a shortcut or a pedal.
 
     `stop` returns once the text is typed, and `again` types the last text again.

@@ -12,9 +12,7 @@ DASHBOARD_REPORT_SECONDS = 60
 
 
 class Display:
-    def __init__(
-        self, live: Callable[[], list[str]], lasting: Callable[[], list[str]] = list
-    ) -> None:
+    def __init__(self, live: Callable[[], list[str]], lasting: Callable[[], list[str]]) -> None:
         """`lasting` gives the troubles that are shown until they end."""
         self.live, self._lasting = live, lasting
         self.indicator = Indicator()

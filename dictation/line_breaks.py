@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from dictation import app_rules
-from dictation.desktop.editing import Field
+from dictation.desktop.interface import Field
 from streams.styles.style import Style
 
 # Editors with a terminal inside, such as VS Code, Kate and Emacs, are left out.

@@ -9,6 +9,7 @@ from common.tasks import spawn
 from dictation.delivery import Delivery
 from dictation.desktop.interface import Key
 from dictation.desktop.typist import Typist
+from dictation.display import Display
 from dictation.gestures import Act, Gestures, Phase
 from dictation.progress import Live, Progress
 from dictation.recording import Dictation, Dictations
@@ -24,17 +25,19 @@ PASSED_PASSWORD = "The focus was on a password field while you spoke."
 
 class OwnerDictation:
     def __init__(
-        self, dictations: Dictations, typist: Typist, report: Callable[[str], None]
+        self,
+        dictations: Dictations,
+        typist: Typist,
+        display: Display,
+        vocabulary: Callable[[], tuple[str, ...]],
     ) -> None:
+        """`vocabulary` gives the owner's terms, which keep their capitals."""
         self.unfinished: dict[Dictation, asyncio.Task[str]] = {}
         """Each task gives what went wrong, or nothing."""
 
-        self.show: Callable[[Live], None] = lambda live: None
-        self.vocabulary: Callable[[], tuple[str, ...]] = tuple
-        """The owner's terms, which keep their capitals."""
-
         self._delivery = Delivery(typist)
-        self._dictations, self._typist, self._report = dictations, typist, report
+        self._dictations, self._typist = dictations, typist
+        self._display, self._vocabulary = display, vocabulary
         self._gestures = Gestures()
 
     @property
@@ -56,7 +59,7 @@ class OwnerDictation:
 
     async def again(self) -> str:
         """Types the last text again, and gives what went wrong."""
-        return self._reported(await self._delivery.again(self.vocabulary()))
+        return self._reported(await self._delivery.again(self._vocabulary()))
 
     def cancel(self, only: Dictation | None = None) -> None:
         for dictation in [only] if only else list(self.unfinished):
@@ -103,7 +106,7 @@ class OwnerDictation:
             self._settle()
             # At once, so that the owner doesn't go on talking to a lost microphone.
             if dictation.warning:
-                self._report(dictation.warning)
+                self._display.report(dictation.warning)
 
         # The app in front is not known yet, and the microphone doesn't wait for it.
         terms = style_for("", style).terms(language or LANGUAGE.live)
@@ -124,10 +127,10 @@ class OwnerDictation:
             progress.was_secure |= private is True
             if dictation.recording:
                 hidden = progress.was_secure or private is None
-                self.show(progress.live(time.monotonic() - began_at, hidden))
+                self._display.show_live(progress.live(time.monotonic() - began_at, hidden))
             await asyncio.sleep(LIVE_SECONDS)
         if not self.recording:
-            self.show(Live())
+            self._display.show_live(Live())
 
     def _settle(self) -> None:
         """A recording can also end by its time limit, or with its microphone."""
@@ -150,7 +153,7 @@ class OwnerDictation:
                 case Final(text) as final if text:
                     if progress.was_secure and not focus.secure:
                         focus = replace(focus, secure=True, doubt=PASSED_PASSWORD)
-                    terms, heard = self.vocabulary(), dictation.transcription.heard
+                    terms, heard = self._vocabulary(), dictation.transcription.heard
                     problem = await self._delivery.deliver(
                         final, focus, style, language, terms, heard
                     )
@@ -162,5 +165,5 @@ class OwnerDictation:
 
     def _reported(self, trouble: str) -> str:
         if trouble:
-            self._report(trouble)
+            self._display.report(trouble)
         return trouble

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable
+from typing import Any
 
 from streams.audio.microphone import Microphone, Subscriber
 from streams.audio.pcm import Samples
@@ -131,25 +132,8 @@ class Dictations:
     def busy(self) -> bool:
         return any(dictation.recording for dictation in self._begun)
 
-    def begin(
-        self,
-        who: str,
-        listener: Listener,
-        seconds: float = LONGEST_SECONDS,
-        pre_roll: bool = False,
-        *,
-        language: str | None = None,
-        terms: tuple[str, ...] = (),
-    ) -> Dictation:
-        dictation = Dictation(
-            self._engine,
-            self._microphone,
-            who,
-            listener,
-            seconds=seconds,
-            pre_roll=pre_roll,
-            language=language,
-            terms=terms,
-        )
+    def begin(self, who: str, listener: Listener, **options: Any) -> Dictation:
+        """The options are those of `Dictation`."""
+        dictation = Dictation(self._engine, self._microphone, who, listener, **options)
         self._begun = [*(each for each in self._begun if each.recording), dictation]
         return dictation

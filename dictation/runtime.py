@@ -25,12 +25,12 @@ class Runtime:
     def __init__(self, speech: streams.runtime.Runtime) -> None:
         self.speech = speech
         self.dictations = Dictations(speech.engine, speech.microphone)
-        self.typist = Typist(*open_desktop())
+        self.typist = Typist(open_desktop())
         self.display = Display(self._who_is_live, lambda: speech.microphone.troubles)
-        self.owner = OwnerDictation(self.dictations, self.typist, self.display.report)
+        self.owner = OwnerDictation(
+            self.dictations, self.typist, self.display, lambda: speech.engine.vocabulary.terms
+        )
         self.hotkeys = Hotkeys(self.typist, self.owner.on_key)
-        self.owner.show = self.display.show_live
-        self.owner.vocabulary = lambda: speech.engine.vocabulary.terms
         self.senders: list[Callable[[], list[str]]] = []
         """Other apps add who is sending them audio, for the indicator."""
 

@@ -7,7 +7,6 @@ from django.utils import timezone
 from common import aging
 from common.settings_registry import Setting, Switch
 from common.wording import counted
-from dictation import style_settings as style_settings
 from dictation.desktop.interface import DEFAULT_HOTKEY
 from dictation.hotkey_fields import (
     NO_HOTKEY,
@@ -15,6 +14,7 @@ from dictation.hotkey_fields import (
     OptionalLanguageField,
     OptionalStyleField,
 )
+from dictation.style_settings import style_choices
 from streams.engine import languages
 from streams.engine.models import catalog
 from streams.settings import DICTATION, MODEL
@@ -54,7 +54,7 @@ def _second_language_warning() -> str:
 
 
 def _second_style_warning() -> str:
-    if not (style := SECOND_STYLE.get()) or style in dict(style_settings.style_choices()):
+    if not (style := SECOND_STYLE.get()) or style in dict(style_choices()):
         return ""
     return f"There is no style {style} any more, so the second hotkey uses the usual one."
 

@@ -17,7 +17,6 @@ from dictation.style_settings import (
     WAIT_SECONDS,
     label_of,
 )
-from dictation.style_settings import style_choices as style_choices
 from streams.engine.events import Final
 from streams.engine.text import one_line
 from streams.settings import changes_wanted

@@ -10,7 +10,7 @@ from dictation.models import HistoryEntry
 @click.argument("words", metavar="[WORD]...", nargs=-1)
 @click.option("--verbatim", is_flag=True, help="Show what the model heard, before any style.")
 @click.option("--json", "as_json", is_flag=True)
-def history(as_json: bool, words: tuple[str, ...] = (), verbatim: bool = False) -> None:
+def history(words: tuple[str, ...], verbatim: bool, as_json: bool) -> None:
     """Show your own recent dictations, newest first, or those that hold every WORD."""
     entries = HistoryEntry.search(" ".join(words))
     if as_json:

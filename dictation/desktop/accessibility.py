@@ -19,8 +19,15 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import DBusConnection, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from dictation.desktop.editing import CONTEXT_LENGTH, FIELD_SECONDS, Field
-from dictation.desktop.interface import DesktopError, Part, Problem, Target
+from dictation.desktop.interface import (
+    CONTEXT_LENGTH,
+    FIELD_SECONDS,
+    DesktopError,
+    Field,
+    Part,
+    Problem,
+    Target,
+)
 
 Element = tuple[str, str]
 
@@ -57,7 +64,7 @@ NO_BUS = Problem(
 )
 
 
-class PasswordWatch:
+class AccessibleFocus(Part):
     """Follows the focus, since searching a window's whole tree at each key would be too slow."""
 
     def __init__(self, grabbed_at: Callable[[], float | None] = lambda: None) -> None:
@@ -103,7 +110,10 @@ class PasswordWatch:
         return Field()
 
     def front(self) -> Target | None:
-        """None if the front app is not on the bus, or if two windows claim to be in front."""
+        """For GNOME and KDE, which don't name their front window. Only its own app can.
+
+        None if the front app is not on the bus, or if two windows claim to be in front.
+        """
         if not self._connect():
             return None
         # Asking every app at each piece of text would be slow, so the last answer is tried first.
@@ -207,13 +217,6 @@ class PasswordWatch:
             raise ConnectionError
         address = DBusAddress(element[1], element[0], ACCESSIBLE)
         return _call(bus, new_method_call(address, method), seconds)[0]
-
-
-class AccessibleFocus(Part):
-    """For GNOME and KDE, which don't name their front window. Only its own app can."""
-
-    def __init__(self, watch: PasswordWatch) -> None:
-        self.front, self.secure, self.field = watch.front, watch.secure, watch.field
 
 
 def _call(bus: DBusConnection, message: Any, seconds: float = 5) -> Any:

@@ -1,21 +1,15 @@
-"""What each platform's module provides."""
+"""What each system provides."""
 
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
-# The keys that can be a hotkey alone. Kept for programs written for version 0.1; `combination.py`
-# decides what may be chosen.
-HOTKEYS = (
-    *(f"{side}_{key}" for side in ("right", "left") for key in ("ctrl", "alt", "shift", "super")),
-    *(f"f{number}" for number in range(1, 21)),
-    "pause",
-    "scroll_lock",
-)
 # Mac laptops have no right Control key.
 DEFAULT_HOTKEY = "right_alt" if sys.platform == "darwin" else "right_ctrl"
+CONTEXT_LENGTH = 200
+FIELD_SECONDS = 0.5
 
 
 class Key(Enum):
@@ -33,12 +27,33 @@ class Key(Enum):
     SECOND_UP = auto()
 
 
+OnKey = Callable[[Key], None]
+
+
+class Stroke(Enum):
+    LINE_BREAK = auto()
+    """Shift+Enter, since Enter alone sends a chat message."""
+
+    BACKSPACE = auto()
+
+
 @dataclass(frozen=True)
 class Target:
     """The front app and its window. Equal targets are the same window."""
 
     app: str
     window: int | str
+
+
+@dataclass(frozen=True)
+class Field:
+    """What has the focus. None stands for what the app doesn't tell."""
+
+    before: str | None = field(default=None, repr=False)
+    """The last CONTEXT_LENGTH characters before the cursor, or before the selection."""
+
+    multiline: bool | None = None
+    """False for a terminal too, where a line break would run a command."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +77,21 @@ class Part(Protocol):
 
 
 class Hotkey(Part, Protocol):
-    def watch(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         """Replaces the last watch. Escape is always reported, and any thread may call `on_key`.
 
         Hotkeys are written as `combination.parse` takes them.
         """
+
+
+@runtime_checkable
+class BindsShortcuts(Protocol):
+    """A hotkey part that sees no keys but its own, which the desktop chooses."""
+
+    def lacks_portal(self) -> bool: ...
+
+    def triggers(self) -> list[str]:
+        """The keys that are really bound, for the owner to read."""
 
 
 class Focus(Part, Protocol):
@@ -77,6 +100,9 @@ class Focus(Part, Protocol):
 
     def secure(self) -> bool:
         """Whether keys would go into a password field. A check that fails must raise."""
+
+    def field(self) -> Field:
+        """It never reads a password field."""
 
 
 class Typing(Part, Protocol):
@@ -91,6 +117,8 @@ class Typing(Part, Protocol):
 
         The focus has just been checked, so a wait for consent belongs in the other methods.
         """
+
+    def press(self, stroke: Stroke) -> None: ...
 
 
 @runtime_checkable
@@ -120,30 +148,9 @@ class LendsClipboard(Protocol):
         """Whether the app took the text. If it was `pasted` and not taken, it stays."""
 
 
-class NoClipboard(Part):
-    def copy(self, text: str) -> None:
-        raise DesktopError("This desktop has no clipboard.")
-
-
-class Desktop(Typing, Hotkey, Focus, Protocol):
-    """One object that plays all three parts, on one thread."""
-
-
 @dataclass(frozen=True)
 class Parts:
-    """Any mix of parts. It can also be called as one Desktop."""
-
     typing: Typing
     hotkey: Hotkey
     focus: Focus
-    clipboard: Clipboard = field(default_factory=NoClipboard)
-
-    def problems(self) -> list[Problem]:
-        return list(dict.fromkeys(p for part in vars(self).values() for p in part.problems()))
-
-    def close(self) -> None:
-        for part in vars(self).values():
-            part.close()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(next((p for p in vars(self).values() if hasattr(p, name)), None), name)
+    clipboard: Clipboard

@@ -1,12 +1,15 @@
 """Tells hotkeys from all else that is pressed. It does no I/O, and each platform feeds it."""
 
-from collections.abc import Callable, Set
+from collections.abc import Set
 
 from dictation.desktop.combination import MODIFIER_KEYS, Combination, parse
-from dictation.desktop.interface import Key
+from dictation.desktop.interface import Key, OnKey
 
 OTHER = "other"
 """The name of every key and button that no hotkey can have."""
+
+OUR_MARK = int.from_bytes(b"Hex!")
+"""On Windows and macOS, the keys that we press carry this, and are not fed to the matcher."""
 
 EVENTS = (Key.HOTKEY_DOWN, Key.HOTKEY_UP), (Key.SECOND_DOWN, Key.SECOND_UP)
 
@@ -14,9 +17,7 @@ EVENTS = (Key.HOTKEY_DOWN, Key.HOTKEY_UP), (Key.SECOND_DOWN, Key.SECOND_UP)
 class Matcher:
     """`press` and `release` return whether the event should be kept from the front app."""
 
-    def __init__(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def __init__(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         named = zip((hotkey, second), EVENTS, strict=True)
         self.hotkeys = {parse(name): events for name, events in named if name}
         self.swallowed: set[str] = set()

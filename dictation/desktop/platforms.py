@@ -1,55 +1,46 @@
+"""Picks this computer's parts. Another system's modules can't even be imported."""
+
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import replace
 
 from common import folders
-from dictation.desktop.interface import Parts, Problem
+from dictation.desktop.interface import Parts
 
 
-def portal_desktop() -> str:
-    """Gives "GNOME" or "KDE" on their Wayland sessions, and nothing elsewhere."""
-    names = os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
-    found = next((name for name in ("GNOME", "KDE") if name in names), "")
-    return found if os.environ.get("WAYLAND_DISPLAY") else ""
-
-
-def open_desktop() -> tuple[Parts, Callable[[], list[Problem]]]:
-    """This computer's parts, and a way to ask what their password check lacks."""
+def open_desktop() -> Parts:
     if sys.platform == "darwin":
         from dictation.desktop.macos.clipboard import MacClipboard
-        from dictation.desktop.macos.focus import mac_parts
+        from dictation.desktop.macos.focus import MacFocus
+        from dictation.desktop.macos.hotkey import MacHotkey
+        from dictation.desktop.macos.keyboard import MacTyping
 
-        return replace(mac_parts(), clipboard=MacClipboard()), list
+        return Parts(MacTyping(), MacHotkey(), MacFocus(), MacClipboard())
     elif sys.platform == "win32":  # noqa: RET505
         from dictation.desktop.windows.clipboard import WindowsClipboard
-        from dictation.desktop.windows.focus import windows_parts
+        from dictation.desktop.windows.focus import WindowsFocus
+        from dictation.desktop.windows.hotkey import WindowsHotkey
+        from dictation.desktop.windows.keyboard import WindowsTyping
 
-        return replace(windows_parts(), clipboard=WindowsClipboard()), list
-    else:
-        from dictation.desktop import accessibility
-        from dictation.desktop.wayland import wlroots as wayland
+        return Parts(WindowsTyping(), WindowsHotkey(), WindowsFocus(), WindowsClipboard())
+    elif os.environ.get("WAYLAND_DISPLAY"):
+        from dictation.desktop.accessibility import AccessibleFocus
         from dictation.desktop.wayland.data_control import DataControlClipboard
         from dictation.desktop.wayland.gnome_clipboard import GnomeClipboard
         from dictation.desktop.wayland.portal_hotkey import PortalHotkey
         from dictation.desktop.wayland.portal_typing import PortalTyping
-        from dictation.desktop.x11 import connection as x11
-        from dictation.desktop.x11.clipboard import X11Clipboard
+        from dictation.desktop.wayland.programs import portal_desktop
+        from dictation.desktop.wayland.wlroots import CompositorFocus, NoHotkey, WtypeTyping
 
-        hotkey = x11.X11Hotkey()
-        passwords = accessibility.PasswordWatch(hotkey.grabbed_at)
-        if desktop := portal_desktop():
-            parts = Parts(
-                typing=PortalTyping(desktop, folders.data() / "hexsite-typing-token"),
-                clipboard=GnomeClipboard() if desktop == "GNOME" else DataControlClipboard(),
-                # GNOME and KDE show no keys, but may tell of a shortcut.
-                hotkey=PortalHotkey(desktop),
-                # Neither names its front window.
-                focus=accessibility.AccessibleFocus(passwords),
-            )
-            return parts, passwords.problems
-        if os.environ.get("WAYLAND_DISPLAY"):
-            parts = wayland.wayland_parts(passwords.secure, passwords.field)
-            return replace(parts, clipboard=DataControlClipboard()), passwords.problems
-        parts = x11.x11_parts(passwords.secure, passwords.field, hotkey)
-        return replace(parts, clipboard=X11Clipboard()), passwords.problems
+        if not (desktop := portal_desktop()):
+            return Parts(WtypeTyping(), NoHotkey(), CompositorFocus(), DataControlClipboard())
+        typing = PortalTyping(desktop, folders.data() / "hexsite-typing-token")
+        clipboard = GnomeClipboard() if desktop == "GNOME" else DataControlClipboard()
+        return Parts(typing, PortalHotkey(desktop), AccessibleFocus(), clipboard)
+    else:
+        from dictation.desktop.x11.clipboard import X11Clipboard
+        from dictation.desktop.x11.focus import X11Focus
+        from dictation.desktop.x11.hotkey import X11Hotkey
+        from dictation.desktop.x11.keyboard import X11Typing
+
+        hotkey = X11Hotkey()
+        return Parts(X11Typing(hotkey), hotkey, X11Focus(hotkey.grabbed_at), X11Clipboard())

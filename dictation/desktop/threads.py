@@ -25,8 +25,7 @@ class PartThread(Generic[P]):
         self.part, self._job = part, job
         self._late = f"The desktop does not answer about {job}."
         self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-        self._thread = threading.Thread(target=self._serve, name=job, daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._serve, name=job, daemon=True).start()
 
     def submit(self, call: Callable[[], T]) -> Future[T]:
         self._calls.put((future := Future[T](), call))
@@ -41,8 +40,6 @@ class PartThread(Generic[P]):
             raise DesktopError(self._late) from None
 
     def ask_from_thread(self, call: Callable[[], T]) -> T:
-        if threading.current_thread() is self._thread:
-            return call()
         try:
             return self.submit(call).result(ANSWER_SECONDS)
         except TimeoutError:

@@ -11,22 +11,21 @@ from threading import Event
 from typing import TypeVar, cast
 
 from dictation import app_rules
-from dictation.desktop.editing import FIELD_SECONDS, Field, PressesKeys, ReadsField, Stroke
 from dictation.desktop.interface import (
-    Clipboard,
-    Desktop,
+    FIELD_SECONDS,
+    BindsShortcuts,
     DesktopError,
+    Field,
     Key,
     LayoutTyping,
     LendsClipboard,
-    NoClipboard,
     Part,
     Parts,
     Problem,
+    Stroke,
     Target,
 )
 from dictation.desktop.threads import PartThread
-from dictation.desktop.wayland.shortcuts import BindsShortcuts
 from dictation.joining import spaced
 from streams.styles.style import Style
 
@@ -78,19 +77,12 @@ def typeable(text: str) -> str:
 
 
 class Typist:
-    def __init__(self, desktop: Parts | Desktop, problems: Callable[[], list[Problem]]) -> None:
-        """`problems` adds to the parts' own, and is called on the focus's thread."""
-        if isinstance(desktop, Parts):
-            self._typing = PartThread(desktop.typing, "typing")
-            self._hotkey = PartThread(desktop.hotkey, "the hotkey")
-            self._focus = PartThread(desktop.focus, "the focus")
-        else:
-            whole = PartThread(desktop, "dictation")
-            self._typing, self._hotkey, self._focus = whole, whole, whole
-        clipboard = desktop.clipboard if isinstance(desktop, Parts) else NoClipboard()
-        self._clipboard = PartThread[Clipboard](clipboard, "the clipboard")
-        self._threads = dict.fromkeys((self._typing, self._hotkey, self._focus, self._clipboard))
-        self._problems = problems
+    def __init__(self, parts: Parts) -> None:
+        self._typing = PartThread(parts.typing, "typing")
+        self._hotkey = PartThread(parts.hotkey, "the hotkey")
+        self._focus = PartThread(parts.focus, "the focus")
+        self._clipboard = PartThread(parts.clipboard, "the clipboard")
+        self._threads = self._typing, self._hotkey, self._focus, self._clipboard
         self._watching = False
         self.turn = asyncio.Lock()
         """Held around `enter` and `erase`, so that two texts are never mixed."""
@@ -100,17 +92,12 @@ class Typist:
         """How many keys and clicks of the owner's have been seen, the hotkey aside."""
 
     @property
-    def can_press(self) -> bool:
-        return isinstance(self._typing.part, PressesKeys)
-
-    @property
     def shortcuts(self) -> BindsShortcuts | None:
         """The hotkey part, where it is the desktop that watches the keys."""
         return part if isinstance(part := self._hotkey.part, BindsShortcuts) else None
 
     async def problems(self) -> list[Problem]:
-        asked = [_problems(thread, thread.part.problems) for thread in self._threads]
-        answers = await asyncio.gather(*asked, _problems(self._focus, self._problems))
+        answers = await asyncio.gather(*map(_problems, self._threads))
         return list(dict.fromkeys(problem for answer in answers for problem in answer))
 
     async def ask_permission(self) -> None:
@@ -135,8 +122,6 @@ class Typist:
         except DesktopError as error:
             return FocusSnapshot(None, secure=True, doubt=str(error))
 
-    aim = snapshot  # Its name in the first release.
-
     async def watch(
         self, hotkey: str | None, on_key: Callable[[Key, float], None], second: str | None = None
     ) -> None:
@@ -150,10 +135,8 @@ class Typist:
                 self.inputs += 1
             loop.call_soon_threadsafe(on_key, key, time.monotonic())
 
-        # A desktop written for the first release takes no second hotkey.
-        more = [second] if second else []
         with suppress(DesktopError):
-            watching = self._hotkey.submit(lambda: self._hotkey.part.watch(hotkey, seen, *more))
+            watching = self._hotkey.submit(lambda: self._hotkey.part.watch(hotkey, seen, second))
             await asyncio.wrap_future(watching)
             self._watching = True
 
@@ -169,11 +152,9 @@ class Typist:
             return None
 
     async def field(self, snapshot: FocusSnapshot) -> Field:
-        focus = self._focus.part
-        if not snapshot.secure and isinstance(focus, ReadsField):
+        if not snapshot.secure:
             with suppress(DesktopError):
-                field = await self._focus.ask(focus.field, FIELD_SECONDS)
-                return field if isinstance(field, Field) else Field()
+                return await self._focus.ask(self._focus.part.field, FIELD_SECONDS)
         return Field()
 
     def recent(self, snapshot: FocusSnapshot) -> Typed | None:
@@ -191,15 +172,15 @@ class Typist:
         return field.before or ""
 
     async def hotkey_problems(self) -> list[Problem]:
-        return await _problems(self._hotkey, self._hotkey.part.problems)
+        return await _problems(self._hotkey)
 
     async def type(
-        self, text: str, aim: FocusSnapshot, allowed: Callable[[], bool] = lambda: True
+        self, text: str, snapshot: FocusSnapshot, allowed: Callable[[], bool] = lambda: True
     ) -> None:
         """For a device. Raises NotTyped unless all was typed. Any thread may call `allowed`."""
         async with self.turn:
-            before = await self.before_cursor(await self.field(aim), aim)
-            await self.enter(spaced(before, typeable(text)), aim, allowed, owner=False)
+            before = await self.before_cursor(await self.field(snapshot), snapshot)
+            await self.enter(spaced(before, typeable(text)), snapshot, allowed, owner=False)
 
     async def enter(
         self,
@@ -299,7 +280,7 @@ class Typist:
                 elif isinstance(piece, Paste):
                     cast(LayoutTyping, typing).paste(piece.terminal)
                 else:
-                    cast(PressesKeys, typing).press(piece)
+                    typing.press(piece)
             return go
 
         try:
@@ -324,9 +305,9 @@ async def _step(thread: PartThread[Part], call: Callable[[], T]) -> T:
         raise NotTyped(str(error)) from None
 
 
-async def _problems(thread: PartThread[Part], call: Callable[[], list[Problem]]) -> list[Problem]:
+async def _problems(thread: PartThread[Part]) -> list[Problem]:
     try:
-        return await thread.ask(call)
+        return await thread.ask(thread.part.problems)
     except DesktopError as error:
         return [Problem(str(error), LATE_REMEDY)]
 

@@ -103,7 +103,7 @@ def test_holding_the_hotkey_types_into_notepad(app, notepad, screen, sound):
 
 def test_any_character_a_line_break_and_backspace_arrive(hex, notepad):
     hex.python(f"""
-from dictation.desktop.windows.focus import Stroke, WindowsTyping
+from dictation.desktop.windows.keyboard import Stroke, WindowsTyping
 typing = WindowsTyping()
 typing.type({FOREIGN!a})
 typing.press(Stroke.LINE_BREAK)
@@ -117,14 +117,14 @@ def test_keys_that_an_elevated_app_would_drop_are_reported(hex, notepad):
     """Wine has no integrity levels, so the refusal is a stand-in for what Microsoft documents."""
     refusal = hex.python("""
 import ctypes
-from dictation.desktop.windows import focus as windows
+from dictation.desktop.windows import keyboard
 def deny(*message):
     ctypes.set_last_error(5)
     return 0
-windows.user32.PostMessageW = deny
+keyboard.user32.PostMessageW = deny
 try:
-    windows.WindowsTyping().type("lost")
-except windows.DesktopError as error:
+    keyboard.WindowsTyping().type("lost")
+except keyboard.DesktopError as error:
     print(error)
 """)
     assert "administrator" in refusal

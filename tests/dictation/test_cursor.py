@@ -9,8 +9,16 @@ import pytest
 
 from dictation import delivery
 from dictation.cursor import UNKNOWN_APP, Cursor, Text
-from dictation.desktop.editing import Field, Stroke
-from dictation.desktop.interface import Key, Part, Problem, Target
+from dictation.desktop.interface import (
+    DesktopError,
+    Field,
+    Key,
+    Part,
+    Parts,
+    Problem,
+    Stroke,
+    Target,
+)
 from dictation.desktop.typist import Typist
 from dictation.owner import OwnerDictation
 from dictation.progress import Live, Progress
@@ -20,12 +28,13 @@ from streams.engine.events import Final, Partial, Segment
 FAMILY = "👩‍👩‍👧"
 
 
-class ReleasedDesktop(Part):
-    """It has only the first release's methods."""
+class App(Part):
+    """It plays every part of the desktop."""
 
     piece_length, text, password, target = 5, "", False, Target("gedit", 1)
+    readable, multiline, whole_clusters = False, None, False
 
-    def watch(self, hotkey, on_key):
+    def watch(self, hotkey, on_key, second):
         self.on_key = on_key
 
     def front(self):
@@ -41,10 +50,6 @@ class ReleasedDesktop(Part):
         assert "\n" not in piece
         self.text += piece
 
-
-class App(ReleasedDesktop):
-    readable, multiline, whole_clusters = False, None, False
-
     def field(self):
         return Field(self.text if self.readable else None, self.multiline)
 
@@ -55,6 +60,13 @@ class App(ReleasedDesktop):
             self.text = self.text.removesuffix(FAMILY)
         else:
             self.text = self.text[:-1]
+
+    def copy(self, text):
+        raise DesktopError("The clipboard did not take the text.")
+
+
+def typist_of(app):
+    return Typist(Parts(app, app, app, app))
 
 
 @pytest.fixture
@@ -74,17 +86,17 @@ def dictate(kept):
         """A step is words or an action. Returns what the last words' delivery said."""
 
         async def work():
-            typist = Typist(app, list)
+            typist = typist_of(app)
             await typist.watch(None, lambda *_: None)
             owner = delivery.Delivery(typist)
             for step in steps:
                 if callable(step):
                     step()
                 elif step == "AGAIN":
-                    said = await owner.again()
+                    said = await owner.again(())
                 else:
                     aim, chosen = await typist.snapshot(), style_for(app.target.app, style)
-                    said = await owner.deliver(Final(step, (), 0), aim, chosen, "en")
+                    said = await owner.deliver(Final(step, (), 0), aim, chosen, "en", (), "")
             await typist.close()
             return said
 
@@ -93,8 +105,8 @@ def dictate(kept):
     return run
 
 
-def made(kind=App, **attributes):
-    app = kind()
+def made(**attributes):
+    app = App()
     vars(app).update(attributes)
     return app
 
@@ -161,12 +173,6 @@ def test_clusters_are_not_guessed_at(dictate):
     assert app.text == FAMILY
 
 
-def test_a_released_desktop_types_and_says_that_it_cannot_erase(dictate):
-    app = ReleasedDesktop()
-    assert "can't erase" in dictate(app, "We should.", "Move it.", "Scratch that.")
-    assert app.text == "We should. Move it."
-
-
 @pytest.mark.parametrize(
     ("app", "text", "warning"),
     [
@@ -177,13 +183,12 @@ def test_a_released_desktop_types_and_says_that_it_cannot_erase(dictate):
         (made(target=None), "a b", UNKNOWN_APP),
         (made(target=Target("XTerm", 1), multiline=True), "a b", ""),
         (made(target=Target("firefox", 1), multiline=False), "a b", ""),
-        (ReleasedDesktop(), "a b", ""),
     ],
 )
 def test_where_a_line_break_is_typed(app, text, warning):
     async def write():
-        typist = Typist(app, list)
-        return await Cursor(typist).write(Text("a\r\n\n\x1bb"), await typist.snapshot())
+        typist = typist_of(app)
+        return await Cursor(typist).write(Text("a\r\n\n\x1bb"), await typist.snapshot(), ())
 
     assert (asyncio.run(write()), app.text) == (warning, text)
 
@@ -202,9 +207,9 @@ def test_the_indicator_gets_the_level_the_last_words_and_a_warning():
 @pytest.mark.parametrize("password", [False, True])
 def test_live_words_and_a_lost_microphone_are_shown_before_the_ending(password):
     async def speak():
-        owner = OwnerDictation(dictations, Typist(made(password=password), list), reports.append)
         shown = asyncio.Queue()
-        owner.show = shown.put_nowait
+        display = Mock(report=reports.append, show_live=shown.put_nowait)
+        owner = OwnerDictation(dictations, typist_of(made(password=password)), display, tuple)
         dictation = owner.start()
         dictations.begin.call_args.args[1](Partial(0, "Hello", ""))
         first = await shown.get()
@@ -219,7 +224,7 @@ def test_live_words_and_a_lost_microphone_are_shown_before_the_ending(password):
 
 def test_the_second_hotkey_listens_and_writes_in_its_own_style(kept, monkeypatch):
     async def speak():
-        owner = OwnerDictation(dictations, Typist(app, list), pytest.fail)
+        owner = OwnerDictation(dictations, typist_of(app), Mock(report=pytest.fail), tuple)
         owner.on_key(Key.SECOND_DOWN, time.monotonic())
         [finishing] = owner.unfinished.values()
         dictations.begin.call_args.args[1](Final("Git checkout dash b.", (), 0))

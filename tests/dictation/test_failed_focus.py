@@ -11,8 +11,8 @@ from django.contrib.auth.models import User
 
 from dictation import delivery, writing
 from dictation.desktop import threads
-from dictation.desktop.accessibility import PasswordWatch
-from dictation.desktop.interface import DesktopError, Part, Parts, Target
+from dictation.desktop.accessibility import AccessibleFocus
+from dictation.desktop.interface import DesktopError, Field, Part, Parts, Target
 from dictation.desktop.typist import NotTyped, Typist
 from dictation.models import HistoryEntry
 from dictation.withheld import withheld
@@ -41,6 +41,9 @@ class App(Part):
 
     def secure(self):
         return self._answer("secure", False)
+
+    def field(self):
+        return Field()
 
     def modifiers_held(self):
         return False
@@ -77,7 +80,7 @@ def test_nothing_leaves_and_nothing_is_lost(
     desktop, monkeypatch, caplog, failure, question, from_the_start
 ):
     async def dictate():
-        typist = Typist(Parts(desktop, desktop, desktop, desktop), list)
+        typist = Typist(Parts(desktop, desktop, desktop, desktop))
         owner, focus = delivery.Delivery(typist), await typist.snapshot()
         style = replace(writing.style_for("", "verbatim"), instruction="Be formal.")
         with monkeypatch.context() as patch:
@@ -85,15 +88,15 @@ def test_nothing_leaves_and_nothing_is_lost(
                 patch.setattr(threads, "ANSWER_SECONDS", 0.02)
             desktop.failing, desktop.failure = question, failure
             focus = await typist.snapshot() if from_the_start else focus
-            said = await owner.deliver(Final(TEXT, (), 0), focus, style, "en")
+            said = await owner.deliver(Final(TEXT, (), 0), focus, style, "en", (), "")
             assert "may be a password" in said
             assert "hex dictate again" in said
-            assert (await owner.again()).startswith("Not typed.")
+            assert (await owner.again(())).startswith("Not typed.")
             with pytest.raises(NotTyped):
                 await typist.type(TEXT, focus)
         assert desktop.typed == []
         desktop.recover()
-        assert await owner.again() == ""
+        assert await owner.again(()) == ""
         await typist.close()
 
     asyncio.run(dictate())
@@ -124,7 +127,7 @@ def test_a_stuck_app_and_a_lost_bus_are_failures_but_a_closed_app_is_none(monkey
             monkeypatch.setenv(name, value)
         dialog = screen.spawn("zenity", "--password", "--title=Secret")
         screen.focus("Secret")
-        watch = PasswordWatch()
+        watch = AccessibleFocus()
         eventually(lambda: not fails() and watch.secure())
         dialog.send_signal(signal.SIGSTOP)
         try:

@@ -58,9 +58,9 @@ def test_a_double_tap_survives_an_event_loop_that_is_late():
     async def double_tap():
         desktop, dictations = Mock(), Mock()
         dictations.begin.side_effect = lambda *_, **__: time.sleep(0.7) or dictation
-        typist = Typist(desktop, list)
-        await typist.watch("right_ctrl", OwnerDictation(dictations, typist, print).on_key)
-        _, press = desktop.watch.call_args.args
+        typist = Typist(desktop)
+        await typist.watch("right_ctrl", OwnerDictation(dictations, typist, Mock(), tuple).on_key)
+        _, press, _ = desktop.hotkey.watch.call_args.args
         for key in (Key.HOTKEY_DOWN, Key.HOTKEY_UP) * 2:
             press(key)
         await asyncio.sleep(0.01)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from dictation import delivery
-from dictation.desktop.interface import DesktopError, NoClipboard, Part, Parts, Target
+from dictation.desktop.interface import DesktopError, Field, Part, Parts, Target
 from dictation.desktop.typist import FocusSnapshot, NotTyped, Typist
 from dictation.desktop.x11.clipboard import X11Clipboard
 from dictation.writing import style_for
@@ -23,6 +23,11 @@ class Clipboard(Part):
         self.text = text
 
 
+class BrokenClipboard(Part):
+    def copy(self, text):
+        raise DesktopError("The clipboard did not take the text.")
+
+
 class Elsewhere(Part):
     """Another window is in front than the one that was dictated to."""
 
@@ -33,6 +38,9 @@ class Elsewhere(Part):
 
     def secure(self):
         return self.password
+
+    def field(self):
+        return Field()
 
     def modifiers_held(self):
         return False
@@ -46,13 +54,13 @@ def dictate(monkeypatch):
     async def run(clipboard, password_before=False, password_after=False, device=False):
         desktop = Elsewhere()
         desktop.password = password_after
-        typist = Typist(Parts(desktop, desktop, desktop, clipboard), list)
+        typist = Typist(Parts(desktop, desktop, desktop, clipboard))
         aim = FocusSnapshot(Target("gedit", 1), password_before)
         try:
             if device:
                 return await typist.type(TEXT, aim)
             final, style = Final(TEXT, (), 0), style_for("", "verbatim")
-            return await delivery.Delivery(typist).deliver(final, aim, style, "fr")
+            return await delivery.Delivery(typist).deliver(final, aim, style, "fr", (), "")
         finally:
             await typist.close()
 
@@ -66,7 +74,7 @@ def test_it_is_offered_and_the_owner_is_told(dictate):
 
 
 def test_a_clipboard_that_fails_is_not_promised(dictate):
-    assert dictate(NoClipboard()) == f"{MOVED} The text is in History."
+    assert dictate(BrokenClipboard()) == f"{MOVED} The text is in History."
 
 
 @pytest.mark.parametrize("when", ["password_before", "password_after"])

@@ -86,7 +86,7 @@ class Owner:
 
     def __init__(self, desktop):
         self.desktop, self._runner = desktop, asyncio.Runner()
-        self.run, self.typist = self._runner.run, Typist(*open_desktop())
+        self.run, self.typist = self._runner.run, Typist(open_desktop())
 
     def allow(self):
         self.run(self.typist.ask_permission())

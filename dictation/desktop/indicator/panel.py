@@ -49,7 +49,7 @@ class Panel:
         pill.contentView().addSubview_(self._label)
         self._panel.setContentView_(pill)
 
-    def show(self, lines: list[str], level: float | None = None) -> None:
+    def show(self, lines: list[str], level: float | None) -> None:
         if not lines or (screen := AppKit.NSScreen.mainScreen()) is None:
             self._panel.orderOut_(None)
             return

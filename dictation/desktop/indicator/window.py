@@ -29,7 +29,7 @@ class Pill:
         self._platform = _Platform(self._window, self._canvas)
         self._drawn: tuple[list[str], bool] = [], False
 
-    def show(self, lines: list[str], level: float | None = None) -> None:
+    def show(self, lines: list[str], level: float | None) -> None:
         """The level changes ten times a second, so alone it only recolours the meter."""
         if (wanted := (lines, level is not None)) != self._drawn:
             self._drawn = wanted

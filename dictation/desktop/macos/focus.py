@@ -1,39 +1,26 @@
-"""The macOS desktop, through Quartz events and the accessibility API."""
+"""The front window, and through the accessibility API the field in it."""
 
 import sys
 
 assert sys.platform == "darwin"
 
 import ctypes
-import time
 from typing import Any
 
 import ApplicationServices
 import objc
 import Quartz
 
-from dictation.desktop.editing import CONTEXT_LENGTH, FIELD_SECONDS, Field, Stroke
-from dictation.desktop.interface import DesktopError, Part, Parts, Problem, Target
-from dictation.desktop.macos.hotkey import OUR_MARK, MacHotkey, permission_remedy
-
-ANY_MODIFIER = (
-    Quartz.kCGEventFlagMaskControl
-    | Quartz.kCGEventFlagMaskAlternate
-    | Quartz.kCGEventFlagMaskShift
-    | Quartz.kCGEventFlagMaskCommand
+from dictation.desktop.interface import (
+    CONTEXT_LENGTH,
+    FIELD_SECONDS,
+    Field,
+    Part,
+    Target,
 )
-STROKES = {Stroke.LINE_BREAK: (36, Quartz.kCGEventFlagMaskShift), Stroke.BACKSPACE: (51, 0)}
+
 # Browsers show link previews in low windows of their own.
 LEAST_WINDOW_HEIGHT = 50
-
-
-NO_ACCESSIBILITY = Problem(
-    "Typing needs the Accessibility permission.", permission_remedy("Accessibility")
-)
-
-
-def mac_parts() -> Parts:
-    return Parts(MacTyping(), MacHotkey(), MacFocus())
 
 
 class MacFocus(Part):
@@ -62,8 +49,7 @@ class MacFocus(Part):
 
     def field(self) -> Field:
         with objc.autorelease_pool():
-            system = ApplicationServices.AXUIElementCreateSystemWide()
-            if (element := _attribute(system, "AXFocusedUIElement")) is None:
+            if (element := _of_system("AXFocusedUIElement")) is None:
                 return Field()
             ApplicationServices.AXUIElementSetMessagingTimeout(element, FIELD_SECONDS)
             if self.secure() or _attribute(element, "AXSubrole") == "AXSecureTextField":
@@ -73,40 +59,8 @@ class MacFocus(Part):
             return Field(_before_cursor(element), False if one_line else None)
 
 
-class MacTyping(Part):
-    # An event carries at most 20 UTF-16 units, and a character may take two.
-    piece_length = 10
-
-    def problems(self) -> list[Problem]:
-        return [] if ApplicationServices.AXIsProcessTrusted() else [NO_ACCESSIBILITY]
-
-    def modifiers_held(self) -> bool:
-        flags = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
-        return bool(flags & ANY_MODIFIER)
-
-    def type(self, piece: str) -> None:
-        self._post(0, 0, piece)
-
-    def press(self, stroke: Stroke) -> None:
-        self._post(*STROKES[stroke])
-
-    def _post(self, code: int, flags: int, piece: str = "") -> None:
-        # Without the permission, events are dropped with no error.
-        if not ApplicationServices.AXIsProcessTrusted():
-            Quartz.CGRequestPostEventAccess()
-            raise DesktopError(NO_ACCESSIBILITY.what)
-        units = len(piece.encode("utf-16-le")) // 2
-        for down in (True, False):
-            event = Quartz.CGEventCreateKeyboardEvent(None, code, down)
-            if event is None:
-                raise DesktopError("macOS would not make a key event.")
-            Quartz.CGEventSetFlags(event, flags)
-            Quartz.CGEventSetIntegerValueField(event, Quartz.kCGEventSourceUserData, OUR_MARK)
-            if piece:
-                Quartz.CGEventKeyboardSetUnicodeString(event, units, piece)
-            Quartz.CGEventPost(Quartz.kCGSessionEventTap, event)
-        # Some apps lose events that come with no gap between them.
-        time.sleep(0.004)
+def _of_system(name: str) -> Any:
+    return _attribute(ApplicationServices.AXUIElementCreateSystemWide(), name)
 
 
 def _attribute(element: Any, name: str) -> Any:
@@ -130,12 +84,7 @@ def _before_cursor(element: Any) -> str | None:
 
 
 def _focused_process() -> int | None:
-    error, app = ApplicationServices.AXUIElementCopyAttributeValue(
-        ApplicationServices.AXUIElementCreateSystemWide(),
-        ApplicationServices.kAXFocusedApplicationAttribute,
-        None,
-    )
-    if error or app is None:
+    if (app := _of_system("AXFocusedApplication")) is None:
         return None
     error, process = ApplicationServices.AXUIElementGetPid(app, None)
     return None if error else int(process)

@@ -1,17 +1,16 @@
-"""macOS: sees keys and clicks through an event tap."""
+"""Sees keys and clicks through an event tap."""
 
 import sys
 
 assert sys.platform == "darwin"
 
 import threading
-from collections.abc import Callable
 from typing import Any
 
 import Quartz
 
-from dictation.desktop.interface import DesktopError, Key, Part, Problem
-from dictation.desktop.matcher import OTHER, Matcher
+from dictation.desktop.interface import DesktopError, OnKey, Part, Problem
+from dictation.desktop.matcher import OTHER, OUR_MARK, Matcher
 
 # A key code, and the flag that tells this key from its twin on the other side.
 MODIFIERS = {
@@ -54,7 +53,6 @@ CLICKS = (
 MOUSE_EVENTS = (*CLICKS, Quartz.kCGEventOtherMouseUp)
 KEY_EVENTS = (Quartz.kCGEventKeyDown, Quartz.kCGEventKeyUp, Quartz.kCGEventFlagsChanged)
 TAP_DISABLED = (Quartz.kCGEventTapDisabledByTimeout, Quartz.kCGEventTapDisabledByUserInput)
-OUR_MARK = int.from_bytes(b"Hex!")
 
 
 def permission_remedy(pane: str) -> str:
@@ -82,9 +80,7 @@ class MacHotkey(Part):
             return [NO_INPUT_MONITORING]
         return [NOT_SWALLOWED] if self._tap and self._tap.leaks else []
 
-    def watch(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         self.close()
         # Asking is what puts us on the list in System Settings.
         if not Quartz.CGPreflightListenEventAccess():

@@ -6,7 +6,6 @@ assert sys.platform != "win32"
 
 import ctypes
 import os
-import subprocess
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from ctypes import c_char_p, c_uint32, c_void_p
@@ -18,6 +17,7 @@ from jeepney import DBusAddress
 
 from dictation.desktop.interface import DesktopError
 from dictation.desktop.wayland.portal import Bus
+from dictation.desktop.wayland.programs import output
 from dictation.desktop.wayland.wire import WaylandSocket, number_in
 
 GET_KEYBOARD, KEYMAP, CAPABILITIES, HAS_KEYBOARD, TEXT_FORMAT, DOWN = 1, 0, 0, 2, 1, 1
@@ -29,7 +29,6 @@ SHIFT, CONTROL, ALT_GR = 0xFFE1, 0xFFE3, 0xFE03
 LEDS = Path("/sys/class/leds")
 # GNOME loads the owner's layouts three at a time.
 GNOME_GROUP = 3
-ANSWER_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -69,15 +68,14 @@ def caps_lock() -> bool:
 
 def _chosen_in_gnome(layouts: list[Layout]) -> list[Layout]:
     """GNOME doesn't tell which is in use, and adds one that the owner can't switch to."""
-    command = "gsettings", "get", "org.gnome.desktop.input-sources", "sources"
     try:
-        sources = subprocess.run(command, capture_output=True, timeout=ANSWER_SECONDS).stdout
-    except (OSError, subprocess.SubprocessError):
+        sources = output("gsettings", "get", "org.gnome.desktop.input-sources", "sources")
+    except DesktopError:
         return layouts
     # An input method would make other words of the letters.
-    if b"('ibus'" in sources:
+    if "('ibus'" in sources:
         return []
-    return layouts[: min(sources.count(b"('xkb'"), GNOME_GROUP) or None]
+    return layouts[: min(sources.count("('xkb'"), GNOME_GROUP) or None]
 
 
 def _keymap() -> bytes:

@@ -3,12 +3,14 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
+import platformdirs
 from jeepney import DBusAddress, HeaderFields, MatchRule, Message, MessageType, new_method_call
 from jeepney.bus_messages import message_bus
 from jeepney.io.threading import ReceiveStopped, open_dbus_connection
@@ -18,7 +20,13 @@ from dictation.desktop.interface import DesktopError
 logger = logging.getLogger(__name__)
 
 NAME, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
+APP_ID = "local.hexsite"
+# The portal takes an id only if there is an entry of that name. Nothing is started by it.
+APP_ENTRY = "[Desktop Entry]\nType=Application\nName=Hexsite\nExec=true\nNoDisplay=true\n"
+REGISTRY = DBusAddress(PATH, NAME, "org.freedesktop.host.portal.Registry")
+PROPERTIES = DBusAddress(PATH, NAME, "org.freedesktop.DBus.Properties")
 ANSWER_SECONDS = 25
+NOTICE_SECONDS = 1
 GRANTED, CANCELLED = 0, 1
 GONE = "The desktop's portal has gone away."
 
@@ -127,14 +135,28 @@ class Portal(Bus):
 
     def __init__(self) -> None:
         super().__init__()
-        self._listeners.append((rule := _owner_changes(), self._owner_changed))
+        rule = MatchRule(type="signal", sender=message_bus.bus_name, member="NameOwnerChanged")
+        rule.add_arg_condition(0, NAME)
+        self._listeners.append((rule, self._owner_changed))
         self._send(message_bus.AddMatch(rule))
+
+    def register(self) -> None:
+        """Says who we are. Without that, new portals refuse us, or take us for the terminal."""
+        # An older portal has no registry, and works without.
+        with suppress(PortalError, OSError):
+            self.call(PROPERTIES, "Get", "ss", REGISTRY.interface, "version")
+            entry = platformdirs.user_data_path() / "applications" / f"{APP_ID}.desktop"
+            if not entry.exists():
+                entry.parent.mkdir(parents=True, exist_ok=True)
+                entry.write_text(APP_ENTRY)
+                # The portal learns of it by watching the folder.
+                time.sleep(NOTICE_SECONDS)
+            self.call(REGISTRY, "Register", "sa{sv}", APP_ID, {})
 
     def version(self, interface: str) -> int:
         """0 where the desktop lacks this portal. The first call may have to start the service."""
-        properties = DBusAddress(PATH, NAME, "org.freedesktop.DBus.Properties")
         try:
-            ((_, version),) = self.call(properties, "Get", "ss", at(interface).interface, "version")
+            ((_, version),) = self.call(PROPERTIES, "Get", "ss", at(interface).interface, "version")
         except PortalError as error:
             if error.name.rpartition(".")[2] in ("InvalidArgs", "ServiceUnknown", "UnknownMethod"):
                 return 0
@@ -176,12 +198,6 @@ class Portal(Bus):
 
 def at(interface: str, path: str = PATH) -> DBusAddress:
     return DBusAddress(path, NAME, f"org.freedesktop.portal.{interface}")
-
-
-def _owner_changes() -> MatchRule:
-    rule = MatchRule(type="signal", sender=message_bus.bus_name, member="NameOwnerChanged")
-    rule.add_arg_condition(0, NAME)
-    return rule
 
 
 def _token() -> str:

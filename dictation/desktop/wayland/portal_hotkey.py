@@ -2,32 +2,24 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import platformdirs
-from jeepney import DBusAddress
-
-from dictation.desktop.interface import Key, Part, Problem
+from dictation.desktop.interface import Key, OnKey, Part, Problem
 from dictation.desktop.matcher import EVENTS
 from dictation.desktop.wayland import toggle_shortcut
-from dictation.desktop.wayland.portal import NAME, PATH, Portal, PortalError, RefusedError, at
+from dictation.desktop.wayland.portal import Portal, PortalError, RefusedError, at
+from dictation.desktop.wayland.programs import BY_HAND
 from dictation.desktop.wayland.shortcuts import bindable, portal_trigger, readable
 
 SHORTCUTS = "GlobalShortcuts"
-APP_ID = "local.hexsite"
-# The portal takes an id only if there is an entry of that name. Nothing is started by it.
-APP_ENTRY = "[Desktop Entry]\nType=Application\nName=Hexsite\nExec=true\nNoDisplay=true\n"
-REGISTRY = DBusAddress(PATH, NAME, "org.freedesktop.host.portal.Registry")
-PROPERTIES = DBusAddress(PATH, NAME, "org.freedesktop.DBus.Properties")
 DESCRIPTIONS = "Dictate while held", "Dictate while held, as the second hotkey"
 SETTLE_SECONDS = 2
 RETRY_SECONDS = 1
 
 ASK_AGAIN = "Choose “Ask the desktop again” on the Dictation page."
 MISSING = "This desktop has no shortcuts that can be held, so there is no hotkey."
-NO_PORTAL = Problem(MISSING, toggle_shortcut.BY_HAND)
+NO_PORTAL = Problem(MISSING, BY_HAND)
 NO_TOGGLE = Problem(
     MISSING,
     "Add a shortcut that starts and stops, on the Dictation page or with `hex shortcut add`.",
@@ -45,9 +37,7 @@ class PortalHotkey(Part):
         self._desktop = desktop
         self._binding: _Binding | None = None
 
-    def watch(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         self.close()
         if hotkey or second:
             self._binding = _Binding(self._desktop, (hotkey, second), on_key)
@@ -77,9 +67,7 @@ class PortalHotkey(Part):
 class _Binding:
     """One choice of hotkeys. It has a thread, since the desktop's dialog may stay open for long."""
 
-    def __init__(
-        self, desktop: str, hotkeys: tuple[str | None, str | None], on_key: Callable[[Key], None]
-    ) -> None:
+    def __init__(self, desktop: str, hotkeys: tuple[str | None, str | None], on_key: OnKey) -> None:
         self.problem: Problem | None = ASKING
         self.triggers: list[str] = []
         self.began_at, self.settled = time.monotonic(), threading.Event()
@@ -134,7 +122,7 @@ class _Binding:
 
     def _opens(self, portal: Portal) -> bool:
         """An old portal on GNOME offers KDE's shortcuts if those are installed, and then fails."""
-        register(portal)
+        portal.register()
         try:
             self._begin_session(portal)
         except PortalError as error:
@@ -200,19 +188,3 @@ class _Binding:
             held, self._held = self._held, ""
             if held:
                 self._on_key(self._events[held][1])
-
-
-def register(portal: Portal) -> None:
-    """Says who we are. Without that, new portals refuse us, or take us for the terminal."""
-    try:
-        portal.call(PROPERTIES, "Get", "ss", REGISTRY.interface, "version")
-        entry = platformdirs.user_data_path() / "applications" / f"{APP_ID}.desktop"
-        if not entry.exists():
-            entry.parent.mkdir(parents=True, exist_ok=True)
-            entry.write_text(APP_ENTRY)
-            # The portal learns of it by watching the folder.
-            time.sleep(RETRY_SECONDS)
-        portal.call(REGISTRY, "Register", "sa{sv}", APP_ID, {})
-    except (PortalError, OSError):
-        # An older portal has no registry, and works without.
-        return

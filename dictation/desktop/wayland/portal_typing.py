@@ -8,8 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from dictation.desktop.editing import Stroke
-from dictation.desktop.interface import DesktopError, Part, Problem
+from dictation.desktop.interface import DesktopError, Part, Problem, Stroke
 from dictation.desktop.wayland.layouts import CONTROL, SHIFT, Layout, caps_lock, possible_layouts
 from dictation.desktop.wayland.remote_desktop import NOT_ASKED, RemoteDesktop
 

@@ -3,13 +3,11 @@
 import logging
 import threading
 from contextlib import suppress
-from enum import Enum, auto
 from pathlib import Path
 
 from common.files import write_private
 from dictation.desktop.interface import DesktopError, Problem
 from dictation.desktop.wayland.portal import Options, Portal, PortalError, RefusedError, at
-from dictation.desktop.wayland.portal_hotkey import register
 
 logger = logging.getLogger(__name__)
 
@@ -33,45 +31,32 @@ NOT_ASKED = Problem(
 NO_PORTAL = "Install xdg-desktop-portal and your desktop's own portal, and log in again."
 
 
-class Consent(Enum):
-    NOT_ASKED = auto()
-    ASKING = auto()
-    GIVEN = auto()
-    REFUSED = auto()
-    FAILED = auto()
-
-
 class RemoteDesktop:
     """The asking has a thread of its own, since a dialog may stay open for hours."""
 
     def __init__(self, token_file: Path) -> None:
         self._token_file = token_file
-        self._consent, self._failure, self._session = Consent.NOT_ASKED, "", ""
+        self._problem: Problem | None = NOT_ASKED
+        self._session = ""
         self._portal: Portal | None = None
         self._answered = threading.Event()
 
     def problem(self) -> Problem | None:
-        if self._consent is Consent.GIVEN:
-            alive = self._portal and not self._portal.closed.done()
-            return None if alive else ENDED
-        return {
-            Consent.NOT_ASKED: NOT_ASKED,
-            Consent.ASKING: UNANSWERED,
-            Consent.REFUSED: REFUSED,
-            Consent.FAILED: Problem(self._failure, NO_PORTAL),
-        }[self._consent]
+        if problem := self._problem:
+            return problem
+        return None if self._portal and not self._portal.closed.done() else ENDED
 
     def ask(self) -> None:
         """Waits only as long as an answer takes that needs no dialog."""
         if self.problem() not in (None, UNANSWERED):
-            self._consent = Consent.ASKING
+            self._problem = UNANSWERED
             self._answered.clear()
             threading.Thread(target=self._open, name="permission", daemon=True).start()
             self._answered.wait(RESTORE_SECONDS)
 
     def require(self, may_ask: bool) -> None:
         """Raises DesktopError unless keys can be pressed. A refusal is not asked about again."""
-        if self._consent is not Consent.REFUSED and (may_ask or self._token()):
+        if self._problem is not REFUSED and (may_ask or self._token()):
             self.ask()
         if problem := self.problem():
             raise DesktopError(f"{problem.what} {problem.remedy}")
@@ -88,16 +73,15 @@ class RemoteDesktop:
     def _open(self) -> None:
         try:
             self._portal = Portal()
-            given = self._start(self._portal)
-            self._consent = Consent.GIVEN if given else Consent.REFUSED
+            self._problem = None if self._start(self._portal) else REFUSED
         except PortalError as error:
-            self._failure, self._consent = str(error), Consent.FAILED
-        if self._consent is not Consent.GIVEN:
+            self._problem = Problem(str(error), NO_PORTAL)
+        if self._problem:
             self.close()
         self._answered.set()
 
     def _start(self, portal: Portal) -> bool:
-        register(portal)
+        portal.register()
         if not (version := portal.version(INTERFACE)):
             raise PortalError("This desktop has no RemoteDesktop portal to type through.")
         options: Options = {"types": ("u", KEYBOARD)}

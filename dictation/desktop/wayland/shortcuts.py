@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
 
 from dictation.desktop.combination import BUTTONS, Combination, parse
 
@@ -10,16 +9,6 @@ from dictation.desktop.combination import BUTTONS, Combination, parse
 STAND_INS = "f9", "f8"
 KEYSYMS = {"enter": "Return", "tab": "Tab", "pause": "Pause", "scroll_lock": "Scroll_Lock"}
 PORTAL_MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
-
-
-@runtime_checkable
-class BindsShortcuts(Protocol):
-    """A hotkey part that sees no keys but its own, which the desktop chooses."""
-
-    def lacks_portal(self) -> bool: ...
-
-    def triggers(self) -> list[str]:
-        """The keys that are really bound, for the owner to read."""
 
 
 def bindable(hotkeys: Iterable[str | None]) -> list[Combination | None]:

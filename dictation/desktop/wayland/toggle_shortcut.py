@@ -2,15 +2,15 @@
 
 import ast
 import json
-import os
 import shlex
-import subprocess
 import sys
 from contextlib import suppress
 from typing import Any
 
 from common import folders
 from common.errors import OwnerError
+from dictation.desktop.interface import DesktopError
+from dictation.desktop.wayland.programs import BY_HAND, output, portal_desktop
 from dictation.desktop.wayland.shortcuts import bindable, gnome_accelerator, readable
 
 MEDIA_KEYS = "org.gnome.settings-daemon.plugins.media-keys"
@@ -18,7 +18,6 @@ LIST = MEDIA_KEYS, "custom-keybindings"
 PATH = "/org/gnome/settings-daemon/plugins/media-keys/custom-keybindings/hexsite/"
 OURS = f"{MEDIA_KEYS}.custom-keybinding:{PATH}"
 ANSWER_SECONDS = 10
-BY_HAND = "Bind `hex dictate toggle` to a shortcut in your desktop's keyboard settings."
 
 
 class ShortcutError(OwnerError):
@@ -26,7 +25,7 @@ class ShortcutError(OwnerError):
 
 
 def possible() -> bool:
-    return "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
+    return portal_desktop() == "GNOME"
 
 
 def registered() -> str:
@@ -93,13 +92,6 @@ def _set(schema: str, key: str, value: str | list[str]) -> None:
 
 def _gsettings(*arguments: str) -> str:
     try:
-        return subprocess.run(
-            ["gsettings", *arguments],
-            capture_output=True,
-            check=True,
-            encoding="utf-8",
-            env={**os.environ, "LC_ALL": "C.UTF-8"},
-            timeout=ANSWER_SECONDS,
-        ).stdout
-    except (OSError, subprocess.SubprocessError):
+        return output("gsettings", *arguments, seconds=ANSWER_SECONDS)
+    except DesktopError:
         raise ShortcutError(f"gsettings could not reach GNOME's settings. {BY_HAND}") from None

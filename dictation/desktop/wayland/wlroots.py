@@ -1,4 +1,4 @@
-"""A Wayland desktop, through wtype and the compositor's own command."""
+"""Sway, Hyprland and their like, through wtype and the compositor's own command."""
 
 import json
 import os
@@ -7,8 +7,16 @@ import subprocess
 from collections.abc import Callable
 from typing import Any
 
-from dictation.desktop.editing import Field, Stroke
-from dictation.desktop.interface import DesktopError, Key, Part, Parts, Problem, Target
+from dictation.desktop.accessibility import AccessibleFocus
+from dictation.desktop.interface import (
+    DesktopError,
+    OnKey,
+    Part,
+    Problem,
+    Stroke,
+    Target,
+)
+from dictation.desktop.wayland.programs import BY_HAND, output
 
 PATIENCE_SECONDS = 5
 STROKES = {
@@ -16,10 +24,7 @@ STROKES = {
     Stroke.BACKSPACE: ("-k", "BackSpace"),
 }
 
-NO_HOTKEY = Problem(
-    "Wayland lets no app watch for a hotkey.",
-    "Bind `hex dictate toggle` to a shortcut in your desktop's keyboard settings.",
-)
+NO_HOTKEY = Problem("Wayland lets no app watch for a hotkey.", BY_HAND)
 NO_WTYPE = Problem("Typing on Wayland needs wtype.", "Install the wtype package.")
 NO_VIRTUAL_KEYBOARD = Problem(
     "This compositor lacks the virtual keyboard protocol.",
@@ -35,26 +40,17 @@ NO_FRONT_WINDOW = Problem(
 )
 
 
-def wayland_parts(secure: Callable[[], bool], field: Callable[[], Field] = Field) -> Parts:
-    return Parts(WtypeTyping(), NoHotkey(), CompositorFocus(secure, field))
-
-
 class NoHotkey(Part):
     def problems(self) -> list[Problem]:
         return [NO_HOTKEY]
 
-    def watch(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         """Wayland shows keys only to the window that has the focus."""
 
 
-class CompositorFocus(Part):
-    def __init__(self, secure: Callable[[], bool], field: Callable[[], Field] = Field) -> None:
-        self.secure, self.field = secure, field
-
+class CompositorFocus(AccessibleFocus):
     def problems(self) -> list[Problem]:
-        return [] if _front_finder() else [NO_FRONT_WINDOW]
+        return ([] if _front_finder() else [NO_FRONT_WINDOW]) + super().problems()
 
     def front(self) -> Target | None:
         return find() if (find := _front_finder()) else None
@@ -127,7 +123,6 @@ def _hyprland_front() -> Target | None:
 
 def _ask(*command: str) -> Any:
     try:
-        done = subprocess.run(command, capture_output=True, check=True, timeout=PATIENCE_SECONDS)
-        return json.loads(done.stdout.decode(errors="replace"))
-    except (OSError, ValueError, subprocess.SubprocessError):
+        return json.loads(output(*command))
+    except (DesktopError, ValueError):
         raise DesktopError(f"{command[0]} did not say which window is in front.") from None

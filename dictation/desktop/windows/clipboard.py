@@ -1,26 +1,17 @@
-import ctypes
 import sys
-import time
-from ctypes import c_int, c_size_t, c_uint, c_void_p, c_wchar_p
-
-from dictation.desktop.interface import DesktopError, Part
 
 assert sys.platform == "win32"
+
+import ctypes
+
+from tenacity import retry, stop_after_delay, wait_fixed
+
+from dictation.desktop.interface import DesktopError, Part
+from dictation.desktop.windows.libraries import kernel32, user32
 
 CF_UNICODETEXT, GMEM_MOVEABLE, HWND_MESSAGE = 13, 2, -3
 BUSY_SECONDS = 2
 REFUSED = "The clipboard did not take the text."
-
-user32, kernel32 = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
-user32.CreateWindowExW.argtypes = c_uint, c_wchar_p, c_wchar_p, *[c_int] * 5, *[c_void_p] * 4
-user32.SetClipboardData.argtypes = c_uint, c_void_p
-kernel32.GlobalAlloc.argtypes = c_uint, c_size_t
-for function in user32.OpenClipboard, user32.DestroyWindow:
-    function.argtypes = (c_void_p,)
-for function in kernel32.GlobalLock, kernel32.GlobalUnlock, kernel32.GlobalFree:
-    function.argtypes = (c_void_p,)
-user32.CreateWindowExW.restype = user32.SetClipboardData.restype = c_void_p
-kernel32.GlobalAlloc.restype = kernel32.GlobalLock.restype = c_void_p
 
 
 class WindowsClipboard(Part):
@@ -38,12 +29,10 @@ class WindowsClipboard(Part):
             user32.DestroyWindow(window)
 
 
+@retry(stop=stop_after_delay(BUSY_SECONDS), wait=wait_fixed(0.02), reraise=True)
 def _open(window: int) -> None:
-    deadline = time.monotonic() + BUSY_SECONDS
-    while not user32.OpenClipboard(window):
-        if time.monotonic() > deadline:
-            raise DesktopError("Another app holds the clipboard.")
-        time.sleep(0.02)
+    if not user32.OpenClipboard(window):
+        raise DesktopError("Another app holds the clipboard.")
 
 
 def _put(kind: int, content: bytes) -> None:

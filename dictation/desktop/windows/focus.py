@@ -1,26 +1,29 @@
-"""The Windows desktop, through user32 and UI Automation."""
+"""The front window, and through UI Automation the field in it."""
 
 import sys
 
 assert sys.platform == "win32"
 
 import ctypes
-import struct
 import uuid
 from contextlib import ExitStack
-from ctypes import POINTER, byref, c_int, c_size_t, c_void_p, sizeof
-from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPARAM, RECT, UINT, WORD, WPARAM
+from ctypes import POINTER, byref, c_int, c_void_p, sizeof
+from ctypes.wintypes import BOOL, DWORD, HWND, LONG, RECT
 from pathlib import Path
 
-from dictation.desktop.editing import CONTEXT_LENGTH, Field, Stroke
-from dictation.desktop.interface import DesktopError, Part, Parts, Problem, Target
-from dictation.desktop.windows.hotkey import OUR_MARK, WindowsHotkey, modifiers_held
+import psutil
 
-# Each key's code and scan code.
-STROKES = {Stroke.LINE_BREAK: [(0xA0, 0x2A), (0x0D, 0x1C)], Stroke.BACKSPACE: [(0x08, 0x0E)]}
-INPUT_KEYBOARD, KEYEVENTF_KEYUP, KEYEVENTF_UNICODE = 1, 0x2, 0x4
+from dictation.desktop.interface import (
+    CONTEXT_LENGTH,
+    DesktopError,
+    Field,
+    Part,
+    Problem,
+    Target,
+)
+from dictation.desktop.windows.libraries import ole32, user32
+
 GWL_STYLE, ES_PASSWORD = -16, 0x20
-PROCESS_QUERY_LIMITED_INFORMATION, ERROR_ACCESS_DENIED, LONGEST_PATH = 0x1000, 5, 32_768
 
 CLSID_AUTOMATION = uuid.UUID("ff48dba4-60ef-4201-aa87-54103eef594e").bytes_le
 IID_AUTOMATION = uuid.UUID("30cbe57d-d9d0-452a-ab13-7ac5ac4825ee").bytes_le
@@ -36,21 +39,6 @@ TEXT_PATTERN, RANGE_START, RANGE_END, CHARACTER_UNIT = 10014, 0, 1, 0
 IID_TEXT_PATTERN = uuid.UUID("32eba289-3583-42c9-9c59-3b6d9a1e9b6a").bytes_le
 
 
-class _KeyInput(ctypes.Structure):
-    _fields_ = [
-        ("key", WORD),
-        ("unit", WORD),
-        ("flags", DWORD),
-        ("time", DWORD),
-        ("mark", c_size_t),
-    ]
-
-
-class _Input(ctypes.Structure):
-    # INPUT holds a union whose largest member, for the mouse, is 8 bytes longer.
-    _fields_ = [("kind", DWORD), ("key", _KeyInput), ("padding", ctypes.c_byte * 8)]
-
-
 class _ThreadInfo(ctypes.Structure):
     _fields_ = [
         ("size", DWORD),
@@ -62,51 +50,10 @@ class _ThreadInfo(ctypes.Structure):
     ]
 
 
-# Our own copies, so that these signatures reach no other user of ctypes.
-user32 = ctypes.WinDLL("user32", use_last_error=True)
-kernel32, ole32 = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ole32")
-user32.GetForegroundWindow.restype = HWND
-user32.PostMessageW.argtypes = (HWND, UINT, WPARAM, LPARAM)
-kernel32.OpenProcess.restype = HANDLE
-
-ELEVATED = "The app in front runs as administrator, so Windows keeps other programs' keys from it."
-
 NO_AUTOMATION = Problem(
     "UI Automation did not start, so password fields in browsers go unnoticed.",
     "Start Hexsite again, from your own desktop.",
 )
-
-
-def windows_parts() -> Parts:
-    return Parts(WindowsTyping(), WindowsHotkey(), WindowsFocus())
-
-
-class WindowsTyping(Part):
-    piece_length = 16
-
-    def modifiers_held(self) -> bool:
-        return modifiers_held()
-
-    def type(self, piece: str) -> None:
-        # A character beyond 16 bits goes as its two surrogates, one after the other.
-        events = [
-            _Input(INPUT_KEYBOARD, _KeyInput(0, unit, KEYEVENTF_UNICODE | up, 0, OUR_MARK))
-            for (unit,) in struct.iter_unpack("<H", piece.encode("utf-16-le"))
-            for up in (0, KEYEVENTF_KEYUP)
-        ]
-        self._send(events)
-
-    def press(self, stroke: Stroke) -> None:
-        keys = STROKES[stroke]
-        moves = [(*key, 0) for key in keys] + [(*key, KEYEVENTF_KEYUP) for key in reversed(keys)]
-        self._send([_Input(INPUT_KEYBOARD, _KeyInput(*move, 0, OUR_MARK)) for move in moves])
-
-    def _send(self, events: list[_Input]) -> None:
-        if _front_refuses_input():
-            raise DesktopError(ELEVATED)
-        sent = user32.SendInput(len(events), (_Input * len(events))(*events), sizeof(_Input))
-        if sent != len(events):
-            raise DesktopError("Windows refused the keys. The screen may be locked.")
 
 
 class WindowsFocus(Part):
@@ -160,26 +107,14 @@ class WindowsFocus(Part):
         return bool(is_password.value)
 
 
-def _front_refuses_input() -> bool:
-    """SendInput reports success for keys that Windows keeps from an app with higher rights.
-
-    The same rule stops posted messages, and those do report it. No app knows this message.
-    """
-    if not (window := user32.GetForegroundWindow()):
-        return False
-    posted = user32.PostMessageW(window, user32.RegisterWindowMessageW("HexsiteProbe"), 0, 0)
-    return not posted and ctypes.get_last_error() == ERROR_ACCESS_DENIED
-
-
 def _program_of(window: int) -> str:
     """Its file's name without the ending, or nothing if Windows won't tell."""
-    number, length = DWORD(), DWORD(LONGEST_PATH)
-    path = ctypes.create_unicode_buffer(LONGEST_PATH)
-    user32.GetWindowThreadProcessId(HWND(window), byref(number))
-    if process := kernel32.OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, False, number):
-        kernel32.QueryFullProcessImageNameW(HANDLE(process), 0, path, byref(length))
-        kernel32.CloseHandle(HANDLE(process))
-    return Path(path.value).stem
+    process = DWORD()
+    user32.GetWindowThreadProcessId(HWND(window), byref(process))
+    try:
+        return Path(psutil.Process(process.value).exe()).stem
+    except (psutil.Error, OSError):
+        return ""
 
 
 def _call(com_object: c_void_p, place: int, *results: object) -> int:

@@ -1,4 +1,4 @@
-"""Windows: sees keys and clicks through low-level hooks."""
+"""Sees keys and clicks through low-level hooks."""
 
 import sys
 
@@ -6,14 +6,14 @@ assert sys.platform == "win32"
 
 import ctypes
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
-from ctypes import byref, c_int, c_size_t, c_ssize_t, c_void_p
-from ctypes.wintypes import DWORD, LPARAM, MSG, POINT, UINT, WORD, WPARAM
+from ctypes import byref, c_size_t
+from ctypes.wintypes import DWORD, MSG, POINT, WORD
 
 from dictation.desktop.combination import CHARACTERS
-from dictation.desktop.interface import DesktopError, Key, Part, Problem
-from dictation.desktop.matcher import OTHER, Matcher
+from dictation.desktop.interface import DesktopError, OnKey, Part, Problem
+from dictation.desktop.matcher import OTHER, OUR_MARK, Matcher
+from dictation.desktop.windows.libraries import HookProcedure, user32
 
 MODIFIERS = {
     "left_shift": 0xA0,
@@ -25,22 +25,19 @@ MODIFIERS = {
     "left_super": 0x5B,
     "right_super": 0x5C,
 }
-KEY_CODES = {
-    **MODIFIERS,
-    **{f"f{number}": 0x6F + number for number in range(1, 21)},
-    "pause": 0x13,
-    "scroll_lock": 0x91,
-}
-VK_ESCAPE, VK_UNASSIGNED, KEYEVENTF_KEYUP = 0x1B, 0xE8, 0x2
+VK_UNASSIGNED, KEYEVENTF_KEYUP = 0xE8, 0x2
 NAMES = {
-    **{code: name for name, code in KEY_CODES.items()},
+    **{code: name for name, code in MODIFIERS.items()},
+    **{0x6F + number: f"f{number}" for number in range(1, 21)},
     **{ord(character.upper()): character for character in CHARACTERS},
     # With Control held, Pause and Scroll Lock both arrive as Break.
     0x03: "pause",
     0x09: "tab",
     0x0D: "enter",
+    0x13: "pause",
+    0x1B: "escape",
     0x20: "space",
-    VK_ESCAPE: "escape",
+    0x91: "scroll_lock",
 }
 WH_KEYBOARD_LL, WH_MOUSE_LL, HC_ACTION, LLKHF_UP = 13, 14, 0, 0x80
 WM_QUIT, WM_TIMER = 0x12, 0x113
@@ -50,7 +47,6 @@ MIDDLE_MESSAGES, SIDE_MESSAGES = (0x207, 0x208), (0x20B, 0x20C)
 SIDE_BUTTONS = {1: "mouse_back", 2: "mouse_forward"}
 # AltGr first sends a left Control that nobody pressed, with this bit in its scan code.
 FAKE_CONTROL = 0x200
-OUR_MARK = int.from_bytes(b"Hex!")
 
 
 class _HookedKey(ctypes.Structure):
@@ -67,20 +63,6 @@ class _HookedClick(ctypes.Structure):
     _fields_ = [("point", POINT), ("wheel", WORD), ("side_button", WORD)]
 
 
-_HookProcedure = ctypes.WINFUNCTYPE(c_ssize_t, c_int, WPARAM, LPARAM)
-
-# Our own copy, so that these signatures reach no other user of ctypes.
-user32 = ctypes.WinDLL("user32")
-user32.GetAsyncKeyState.restype = ctypes.c_short
-user32.SetWindowsHookExW.argtypes = (c_int, _HookProcedure, c_void_p, DWORD)
-user32.SetWindowsHookExW.restype = c_void_p
-user32.UnhookWindowsHookEx.argtypes = (c_void_p,)
-user32.CallNextHookEx.argtypes = (c_void_p, c_int, WPARAM, LPARAM)
-user32.CallNextHookEx.restype = c_ssize_t
-user32.keybd_event.argtypes = (ctypes.c_ubyte, ctypes.c_ubyte, DWORD, c_size_t)
-user32.SetTimer.argtypes = (c_void_p, c_void_p, UINT, c_void_p)
-user32.PostThreadMessageW.argtypes = (DWORD, UINT, WPARAM, LPARAM)
-
 NO_HOOK = Problem(
     "Windows would not let Hexsite see the hotkey.",
     "Start Hexsite from your own desktop, and allow it in any security software.",
@@ -96,9 +78,7 @@ class WindowsHotkey(Part):
         refused = self._hooks.refused if self._hooks else self._hook_refused
         return [NO_HOOK] if refused else []
 
-    def watch(
-        self, hotkey: str | None, on_key: Callable[[Key], None], second: str | None = None
-    ) -> None:
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
         self.close()
         self._hook_refused = True
         self._hooks = _Hooks(Matcher(hotkey, on_key, second))
@@ -110,11 +90,7 @@ class WindowsHotkey(Part):
             self._hooks = None
 
 
-def modifiers_held() -> bool:
-    return any(_held(key) for key in MODIFIERS.values())
-
-
-def _held(key: int) -> bool:
+def is_held(key: int) -> bool:
     return bool(user32.GetAsyncKeyState(key) & 0x8000)
 
 
@@ -126,8 +102,8 @@ class _Hooks:
         self._control_is_fake = False
         self._quiet = True
         self._procedures = {
-            WH_KEYBOARD_LL: _HookProcedure(self._keyboard_hook),
-            WH_MOUSE_LL: _HookProcedure(self._mouse_hook),
+            WH_KEYBOARD_LL: HookProcedure(self._keyboard_hook),
+            WH_MOUSE_LL: HookProcedure(self._mouse_hook),
         }
         self._handles: dict[int, int] = {}
         self.refused = False
@@ -218,7 +194,7 @@ class _Hooks:
 
     def _correct(self) -> set[str]:
         """Returns the modifiers that are held."""
-        held = {self._name(key) for key in MODIFIERS.values() if _held(key)}
+        held = {self._name(key) for key in MODIFIERS.values() if is_held(key)}
         self._matcher.correct(held - {"left_ctrl"} if self._control_is_fake else held)
         return held
 

@@ -4,13 +4,13 @@ import threading
 from contextlib import closing, suppress
 from typing import Any
 
-from Xlib import X, Xatom, error
+from Xlib import X, Xatom
 from Xlib.display import Display
 from Xlib.protocol.event import SelectionNotify
 
 from dictation.desktop.interface import DesktopError, Part
+from dictation.desktop.x11.connection import FAILURES
 
-FAILURES = error.DisplayError, error.ConnectionClosedError, error.XError, OSError
 # One request holds 256 KB at most.
 CHUNK_BYTES = 65536
 

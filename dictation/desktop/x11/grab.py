@@ -1,4 +1,4 @@
-"""X11: keeps a hotkey's key or button from the front app."""
+"""Keeps a hotkey's key or button from the front app."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,9 +1,8 @@
-"""X11: sees keys and clicks through the RECORD extension."""
+"""Sees keys and clicks through the RECORD extension."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -12,8 +11,9 @@ from Xlib.display import Display
 from Xlib.ext import record
 
 from dictation.desktop.combination import SPARE_KEYS, TEXT_KEYS, Combination, title
-from dictation.desktop.interface import Key, Problem
+from dictation.desktop.interface import DesktopError, OnKey, Problem
 from dictation.desktop.matcher import OTHER, Matcher
+from dictation.desktop.x11.connection import Client, keyboard_mapping
 from dictation.desktop.x11.grab import BUTTONS, grab, ungrab_all
 
 EVENT_BYTES = 32
@@ -46,27 +46,52 @@ def key_names(display: Any) -> dict[int, str]:
     names = {sym: name for name in (*MODIFIER_KEYS, *SPARE_KEYS) for sym in keysyms_of(name)}
     names |= {XK.string_to_keysym(name): name for name in TEXT_KEYS - {"enter", "tab"}}
     names |= {XK.XK_Return: "enter", XK.XK_Tab: "tab", XK.XK_Escape: "escape", ALT_GR: "alt_gr"}
-    first, last = display.display.info.min_keycode, display.display.info.max_keycode
-    rows = enumerate(display.get_keyboard_mapping(first, last - first + 1), first)
+    rows = keyboard_mapping(display).items()
     # A key's first meaning comes last, and so wins.
     return HIGH_FUNCTION_KEYS | {
         code: names[keysym] for code, row in rows for keysym in reversed(row) if keysym in names
     }
 
 
+class X11Hotkey(Client):
+    extension = "RECORD"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._watch: KeyWatch | None = None
+
+    def watch(self, hotkey: str | None, on_key: OnKey, second: str | None = None) -> None:
+        self.close()
+        with self.connected() as display:
+            if display.has_extension(self.extension):
+                self._watch = KeyWatch(display, Matcher(hotkey, on_key, second))
+
+    def problems(self) -> list[Problem]:
+        return super().problems() or (self._watch.problems if self._watch else [])
+
+    def grabbed_at(self) -> float | None:
+        """Since when a held combination keeps the keyboard from all apps."""
+        return watch.pressed_at if (watch := self._watch) and watch.has_keyboard() else None
+
+    def ignore(self, code: int) -> None:
+        """Says that we are about to press this key ourselves."""
+        if watch := self._watch:
+            watch.our_own.append(code)
+
+    def close(self) -> None:
+        watch, self._watch = self._watch, None
+        if watch:
+            with suppress(DesktopError), self.connected() as display:
+                watch.stop(display)
+
+
 class KeyWatch:
-    def __init__(
-        self,
-        display: Any,
-        hotkey: str | None,
-        on_key: Callable[[Key], None],
-        second: str | None = None,
-    ) -> None:
-        self._matcher = Matcher(hotkey, on_key, second)
+    def __init__(self, display: Any, matcher: Matcher) -> None:
+        self._matcher = matcher
         self._names = key_names(display)
         self.problems = [p for each in self._matcher.hotkeys if (p := self._claim(display, each))]
-        self._pressed_at = 0.0
-        self._our_own: deque[int] = deque(maxlen=4096)
+        self.pressed_at = 0.0
+        self.our_own: deque[int] = deque(maxlen=4096)
         # Recording takes a connection over.
         self._recorder = Display()
         wanted = {**NOTHING_ELSE, "device_events": (X.KeyPress, X.ButtonRelease)}
@@ -75,17 +100,8 @@ class KeyWatch:
         threading.Thread(target=self._listen, name="hotkey", daemon=True).start()
         self._started.wait(2)
 
-    @property
-    def grabbed_at(self) -> float | None:
-        """Since when a held combination keeps the keyboard from all apps."""
-        return self._pressed_at if self._has_keyboard() else None
-
-    def _has_keyboard(self) -> bool:
+    def has_keyboard(self) -> bool:
         return bool(self._matcher.swallowed.difference(BUTTONS.values()))
-
-    def ignore(self, code: int) -> None:
-        """Says that we are about to press this key ourselves."""
-        self._our_own.append(code)
 
     def stop(self, display: Any) -> None:
         display.record_disable_context(self._context)
@@ -122,9 +138,9 @@ class KeyWatch:
         elif kind == X.ButtonPress:
             if code not in WHEEL_BUTTONS:
                 self._matcher.press(BUTTONS.get(code, OTHER))
-        elif code in self._our_own:
-            self._our_own.remove(code)
+        elif code in self.our_own:
+            self.our_own.remove(code)
         else:
-            if not self._has_keyboard():
-                self._pressed_at = time.monotonic()
+            if not self.has_keyboard():
+                self.pressed_at = time.monotonic()
             self._matcher.press(self._names.get(code, OTHER))

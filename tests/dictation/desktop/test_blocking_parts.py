@@ -10,12 +10,17 @@ import pytest
 
 from dictation import runtime
 from dictation.desktop import threads, typist
-from dictation.desktop.interface import Parts, Problem, Target
+from dictation.desktop.interface import Field, Parts, Problem, Target
 from dictation.desktop.typist import FocusSnapshot, NotTyped, Typist
 from tests.support.hex import PATIENCE, ROOT
 
 EDITOR = FocusSnapshot(Target("editor", 1), secure=False)
-JOBS = {"typing": "typing", "hotkey": "the hotkey", "focus": "the focus"}
+JOBS = {
+    "typing": "typing",
+    "hotkey": "the hotkey",
+    "focus": "the focus",
+    "clipboard": "the clipboard",
+}
 
 
 class FakePart:
@@ -40,13 +45,16 @@ class FakePart:
     def secure(self):
         return self._answer(False)
 
+    def field(self):
+        return self._answer(Field())
+
     def modifiers_held(self):
         return self._answer(False)
 
     def type(self, piece):
         self.calls.append(piece)
 
-    def watch(self, hotkey, on_key):
+    def watch(self, hotkey, on_key, second):
         self.calls.append(self._answer(hotkey))
 
     def close(self):
@@ -69,7 +77,7 @@ def run(work):
 @pytest.mark.parametrize("blocked", JOBS)
 def test_the_blocked_part_is_named_and_the_others_answer_and_close(parts, blocked):
     async def ask():
-        desktop = Typist(parts, list)
+        desktop = Typist(parts)
         answers = await asyncio.gather(desktop.problems(), desktop.snapshot())
         await desktop.close()
         return answers
@@ -80,7 +88,7 @@ def test_the_blocked_part_is_named_and_the_others_answer_and_close(parts, blocke
     late = f"The desktop does not answer about {JOBS[blocked]}."
     assert sorted(problem.what for problem in problems) == sorted([late, *others])
     assert snapshot == (FocusSnapshot(None, True, late) if blocked == "focus" else EDITOR)
-    assert [getattr(parts, name).calls for name in others] == [["closed"]] * 2
+    assert [getattr(parts, name).calls for name in others] == [["closed"]] * 3
 
 
 def test_settings_and_typing_go_on_while_the_hotkey_waits(parts, monkeypatch):
@@ -97,7 +105,7 @@ def test_settings_and_typing_go_on_while_the_hotkey_waits(parts, monkeypatch):
     for name in "HOTKEY", "MICROPHONE", "PRE_ROLL", "HISTORY_DAYS", "Display":
         monkeypatch.setattr(runtime, name, MagicMock())
     monkeypatch.setattr(runtime.HistoryEntry, "prune", lambda: None)
-    monkeypatch.setattr(runtime, "open_desktop", lambda: (parts, list))
+    monkeypatch.setattr(runtime, "open_desktop", lambda: parts)
     parts.hotkey.consent.clear()
     run(follow())
     assert parts.hotkey.calls == ["f9", "pause", "closed"]
@@ -106,7 +114,7 @@ def test_settings_and_typing_go_on_while_the_hotkey_waits(parts, monkeypatch):
 @pytest.mark.parametrize(("blocked", "seconds"), [("typing", 0.1), ("focus", PATIENCE)])
 def test_text_that_was_given_up_is_not_typed_later(parts, monkeypatch, blocked, seconds):
     async def dictate():
-        desktop = Typist(parts, list)
+        desktop = Typist(parts)
         with pytest.raises(NotTyped, match=f"does not answer about {JOBS[blocked]}"):
             await desktop.type("Too late.", EDITOR)
         getattr(parts, blocked).consent.set()
@@ -123,7 +131,7 @@ def test_a_permission_that_ends_during_the_wait_lets_nothing_through(parts):
     revoked = Event()
     parts.typing.modifiers_held = revoked.set
     with pytest.raises(NotTyped, match="no longer allowed"):
-        run(Typist(parts, list).type("Hello.", EDITOR, lambda: not revoked.is_set()))
+        run(Typist(parts).type("Hello.", EDITOR, lambda: not revoked.is_set()))
     assert parts.typing.calls == []
 
 
@@ -133,7 +141,7 @@ import asyncio, threading, unittest.mock
 from dictation.desktop import interface, threads, typist
 threads.ANSWER_SECONDS = 0.1
 part = unittest.mock.Mock(close=threading.Event().wait)
-asyncio.run(typist.Typist(interface.Parts(part, part, part), list).close())
+asyncio.run(typist.Typist(interface.Parts(part, part, part, part)).close())
 """
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=ROOT, capture_output=True, timeout=PATIENCE
@@ -156,5 +164,5 @@ def test_control_that_goes_down_while_the_focus_is_asked_makes_no_shortcut(parts
 
     parts.focus.front, parts.typing.modifiers_held = front, held_until_seen
     parts.typing.type = lambda piece: parts.typing.calls.append((piece, control.is_set()))
-    run(Typist(parts, list).type("w", EDITOR))
+    run(Typist(parts).type("w", EDITOR))
     assert parts.typing.calls == [("w", False)]

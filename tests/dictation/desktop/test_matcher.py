@@ -5,10 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dictation.desktop.combination import MODIFIERS, UnusableHotkey, parse
-from dictation.desktop.interface import HOTKEYS, Key
+from dictation.desktop.interface import Key
 from dictation.desktop.matcher import Matcher
 from dictation.gestures import Gestures
 
+# What version 0.1 could store as the hotkey.
+HOTKEYS = (
+    *(f"{side}_{key}" for side in ("right", "left") for key in ("ctrl", "alt", "shift", "super")),
+    *(f"f{number}" for number in range(1, 21)),
+    "pause",
+    "scroll_lock",
+)
 SHORT = {"C": "left_ctrl", "R": "right_ctrl", "A": "left_alt", "S": "left_shift", "W": "left_super"}
 SAID = dict(zip(Key, ("down", "up", "esc", "other", "down2", "up2"), strict=True))
 

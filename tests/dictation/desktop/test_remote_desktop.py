@@ -6,7 +6,7 @@ import pytest
 from jeepney import HeaderFields, new_error, new_method_return, new_signal
 
 from dictation.desktop.interface import DesktopError
-from dictation.desktop.wayland import portal, portal_hotkey, remote_desktop
+from dictation.desktop.wayland import portal, remote_desktop
 from dictation.desktop.wayland.remote_desktop import RemoteDesktop
 from tests.dictation.desktop.test_shortcuts import SESSION, GnomePortal, bus  # noqa: F401
 from tests.support.hex import PATIENCE, eventually
@@ -44,7 +44,7 @@ class Portal(GnomePortal):
 @pytest.fixture
 def desktop(bus, monkeypatch, tmp_path):  # noqa: F811
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    monkeypatch.setattr(portal_hotkey, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(portal, "NOTICE_SECONDS", 0)
     monkeypatch.setattr(remote_desktop, "RESTORE_SECONDS", PATIENCE)
     return Portal(bus, tmp_path / "applications")
 
@@ -65,7 +65,7 @@ def test_the_owner_is_asked_once_across_starts_and_ended_sessions(desktop, token
         second.key("NotifyKeyboardKeycode", 30, down=True)
     second.require(may_ask=False)
     assert (desktop.dialogs, desktop.calls.count("Start"), second.problem()) == (1, 3, None)
-    assert (token_file.read_text(), desktop.app) == (desktop.token, portal_hotkey.APP_ID)
+    assert (token_file.read_text(), desktop.app) == (desktop.token, portal.APP_ID)
     assert stat.S_IMODE(token_file.stat().st_mode) == 0o600
 
 

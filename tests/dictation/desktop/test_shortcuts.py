@@ -123,6 +123,7 @@ def bus(monkeypatch):
 def gnome(bus, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr(portal_hotkey, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(portal, "NOTICE_SECONDS", 0)
     return GnomePortal(bus, tmp_path / "applications")
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from dictation.desktop.editing import Stroke
-from dictation.desktop.interface import DesktopError
+from dictation.desktop.accessibility import AccessibleFocus
+from dictation.desktop.interface import DesktopError, Stroke
+from dictation.desktop.platforms import open_desktop
 from dictation.desktop.wayland import wlroots
 from tests.support.hex import eventually
 from tests.support.programs import need
@@ -71,7 +72,14 @@ def desktop(monkeypatch, tmp_path):
     monkeypatch.setenv("WAYLAND_DISPLAY", str(tmp_path / "no-compositor"))
     for name in ("WAYLAND_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE"):
         monkeypatch.delenv(name, raising=False)
-    return wlroots.wayland_parts(secure=lambda: False)
+    monkeypatch.delenv("XDG_CURRENT_DESKTOP", raising=False)
+    # The password check has its own tests, and this desktop has no accessibility bus.
+    monkeypatch.setattr(AccessibleFocus, "problems", lambda self: [])
+    return open_desktop()
+
+
+def problems(desktop):
+    return [problem for part in vars(desktop).values() for problem in part.problems()]
 
 
 @pytest.fixture
@@ -87,45 +95,45 @@ def test_accents_and_chinese_reach_a_window_in_any_locale(sway, desktop, monkeyp
     monkeypatch.setenv("LC_ALL", "C")
     typed = sway.terminal("editor")
     text = "-k Élan, naïve Straße! 你好，世界。今天天气很好，我们去公园散步吧 𠮷 done."
-    for start in range(0, len(text), desktop.piece_length):
-        desktop.type(text[start : start + desktop.piece_length])
+    for start in range(0, len(text), desktop.typing.piece_length):
+        desktop.typing.type(text[start : start + desktop.typing.piece_length])
     eventually(lambda: typed.read_bytes().endswith(b"done."))
     assert typed.read_bytes().decode() == text
 
 
 def test_the_front_window_follows_the_focus(sway, desktop):
-    assert desktop.front() is None
+    assert desktop.focus.front() is None
     sway.terminal("first")
-    first = desktop.front()
+    first = desktop.focus.front()
     sway.terminal("second")
     sway.ask("floating enable")
-    assert (first.app, desktop.front().app) == ("first", "second")
+    assert (first.app, desktop.focus.front().app) == ("first", "second")
     sway.ask("[app_id=first] focus")
-    assert desktop.front() == first
+    assert desktop.focus.front() == first
 
 
 def test_sway_lacks_only_the_hotkey(sway, desktop):
-    assert desktop.problems() == [wlroots.NO_HOTKEY]
+    assert problems(desktop) == [wlroots.NO_HOTKEY]
 
 
 def test_a_missing_compositor_is_named(desktop):
     need("wtype")
-    assert wlroots.NO_COMPOSITOR in desktop.problems()
+    assert wlroots.NO_COMPOSITOR in problems(desktop)
 
 
 def test_missing_programs_are_named(desktop, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert desktop.problems() == [wlroots.NO_WTYPE, wlroots.NO_HOTKEY, wlroots.NO_FRONT_WINDOW]
-    assert desktop.front() is None
+    assert problems(desktop) == [wlroots.NO_WTYPE, wlroots.NO_HOTKEY, wlroots.NO_FRONT_WINDOW]
+    assert desktop.focus.front() is None
     with pytest.raises(DesktopError, match="needs wtype"):
-        desktop.type("hello")
+        desktop.typing.type("hello")
 
 
 def test_backspace_and_shift_enter_reach_a_window(sway, desktop):
     typed = sway.terminal("editor")
-    desktop.press(Stroke.BACKSPACE)
-    desktop.press(Stroke.LINE_BREAK)
-    desktop.type("a")
+    desktop.typing.press(Stroke.BACKSPACE)
+    desktop.typing.press(Stroke.LINE_BREAK)
+    desktop.typing.type("a")
     eventually(lambda: typed.read_bytes().endswith(b"a"))
     # This is how foot writes Enter with Shift.
     assert typed.read_bytes() == b"\x7f\x1b[27;2;13~a"
