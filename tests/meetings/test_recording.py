@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import av
 import numpy as np
-import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -34,6 +33,18 @@ from meetings import storage
 write = storage.write_files
 storage.write_files = lambda *arguments: (write(*arguments), os.kill(os.getpid(), 9))
 runpy.run_module("tests.support.scripted", run_name="__main__")
+"""
+
+# Dies as soon as its first entry is stored.
+DYING_MIDWAY = """
+import os, runpy, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "hexsite.settings"
+django.setup()
+from django.db import models, transaction
+def die(**signal):
+    transaction.on_commit(lambda: os.kill(os.getpid(), 9))
+models.signals.post_save.connect(die, "meetings.Entry")
+runpy.run_module("hexsite", run_name="__main__")
 """
 
 # A recording meets the model's frames at any offset, and these words are heard alike at each.
@@ -190,17 +201,12 @@ def test_killed_while_recording(app, sound):
 
 def test_killed_while_transcribing(app):
     samples, rounds = join(say(), silence(1), say(OTHER_SENTENCE), silence(1)), 6
-    meeting = imported(app, join(*[samples] * rounds))
-    server = psutil.Process(app.process.pid)
-
-    def paused_midway():
-        server.resume()
-        time.sleep(0.15)
-        server.suspend()
-        return show(app, meeting)["entries"]
-
-    assert len(eventually(paused_midway)) < 2 * rounds
-    app.stop(signal.SIGKILL)
+    app.stop()
+    with Hex(app.folder, (sys.executable, "-c", DYING_MIDWAY)) as dying:
+        dying.start(command="start")
+        meeting = imported(app, join(*[samples] * rounds))
+        assert dying.process.wait(120) == -signal.SIGKILL
+    assert 0 < len(show(app, meeting)["entries"]) < 2 * rounds
     assert show(app, meeting)["meeting"]["transcript_source"] == "rolling"
     assert_recovered(app, meeting, f"{SENTENCE} {OTHER_SENTENCE} " * rounds)
 
