@@ -1,11 +1,9 @@
 """From the owner's recognized words to the cursor, and to History."""
 
 import asyncio
-import logging
 from collections.abc import Iterable
 
 from asgiref.sync import sync_to_async
-from django.db import DatabaseError
 
 from common.tasks import spawn
 from dictation import joining
@@ -19,8 +17,6 @@ from streams.engine.events import Final
 from streams.engine.languages import AUTO
 from streams.styles.apply import is_take_back
 from streams.styles.style import Change, Style
-
-logger = logging.getLogger(__name__)
 
 WITHHELD = "The text is only in memory: see the History page, or run `hex dictate again`."
 
@@ -120,9 +116,4 @@ def _not_typed(reason: str, copied: bool, kept: bool = False) -> str:
 
 
 async def _save(entry: HistoryEntry) -> bool:
-    try:
-        await sync_to_async(entry.save)()
-    except DatabaseError as error:
-        logger.error("A dictation could not be kept: %s", error)
-        return False
-    return True
+    return await sync_to_async(entry.keep)()

@@ -1,14 +1,18 @@
+import logging
 import re
 import unicodedata
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-from django.db import models
+from django.db import DatabaseError, models
 from django.utils import timezone
 
 from common import aging
+from common.retention import RetentionRule
 from common.undo import RecentlyDeleted
-from dictation.settings import HISTORY_DAYS
+from common.wording import counted
 from streams.engine.vocabulary import straighten
+
+logger = logging.getLogger(__name__)
 
 
 class HistoryEntry(models.Model):
@@ -35,9 +39,7 @@ class HistoryEntry(models.Model):
     @classmethod
     def kept(cls) -> "models.QuerySet[HistoryEntry]":
         # Some may be dated ahead, by a clock that was wrong.
-        return (
-            cls.objects.filter(at__gt=cls._cutoff()) if HISTORY_DAYS.get() else cls.objects.none()
-        )
+        return cls.objects.filter(at__gt=cls._cutoff()) if _is_on() else cls.objects.none()
 
     @classmethod
     def search(cls, query: str) -> "models.QuerySet[HistoryEntry] | list[HistoryEntry]":
@@ -54,13 +56,23 @@ class HistoryEntry(models.Model):
     @classmethod
     def prune(cls) -> None:
         cls.objects.exclude(id__in=cls.kept()).delete()
-        if not HISTORY_DAYS.get():
+        if not _is_on():
             deleted_dictations.clear()
 
     @classmethod
     def forget_all(cls) -> None:
         cls.objects.all().delete()
         deleted_dictations.clear()
+
+    def keep(self) -> bool:
+        """Saves it unless History is off or the database fails, and says whether it did."""
+        try:
+            if on := _is_on():
+                self.save()
+        except DatabaseError as error:
+            logger.error("A dictation could not be kept: %s", error)
+            return False
+        return on
 
     def forget(self) -> None:
         deleted_dictations.delete(self)
@@ -76,7 +88,16 @@ class HistoryEntry(models.Model):
 
     @staticmethod
     def _cutoff() -> datetime:
-        return aging.cutoff(HISTORY_DAYS.key, timedelta(days=HISTORY_DAYS.get()))
+        return aging.cutoff(RETENTION.key, timedelta(seconds=RETENTION.stored_seconds()))
+
+
+def _is_on() -> bool:
+    return RETENTION.stored_seconds() > 0
+
+
+def _dictations_before(moment: float) -> str:
+    count = HistoryEntry.kept().filter(at__lte=datetime.fromtimestamp(moment, UTC)).count()
+    return counted(count, "dictation") if count else ""
 
 
 def _folded(text: str) -> str:
@@ -85,4 +106,7 @@ def _folded(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", letters)
 
 
+RETENTION = RetentionRule[int](
+    "dictation.history_days", lambda days: days * 86_400, _dictations_before
+)
 deleted_dictations: RecentlyDeleted[HistoryEntry] = RecentlyDeleted()

@@ -1,10 +1,7 @@
-from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 
-from common import aging
 from common.settings_registry import Setting, Switch
 from common.wording import counted
 from dictation.desktop.interface import DEFAULT_HOTKEY
@@ -14,6 +11,7 @@ from dictation.hotkey_fields import (
     OptionalLanguageField,
     OptionalStyleField,
 )
+from dictation.models import RETENTION
 from dictation.style_settings import style_choices
 from streams.engine import languages
 from streams.engine.models import catalog
@@ -29,16 +27,6 @@ def _history_meaning(days: int) -> str:
     if not days:
         return "No dictation will be kept."
     return f"Dictations will be kept for {counted(days, 'day')}."
-
-
-def _history_deletes(days: int) -> str:
-    # Not at the top, since the models read this setting.
-    from dictation.models import HistoryEntry
-
-    if days > HISTORY_DAYS.get():
-        return ""
-    count = HistoryEntry.kept().filter(at__lte=timezone.now() - timedelta(days=days)).count()
-    return counted(count, "dictation") if count else ""
 
 
 def second_language(model: str, language: str) -> str:
@@ -109,7 +97,7 @@ SECOND_STYLE: Setting[str] = Setting(
     warning=_second_style_warning,
 )
 HISTORY_DAYS: Setting[int] = Setting(
-    "dictation.history_days",
+    RETENTION.key,
     7,
     Days(
         min_value=0,
@@ -119,6 +107,6 @@ HISTORY_DAYS: Setting[int] = Setting(
     ),
     section=DICTATION,
     meaning=_history_meaning,
-    deletes=_history_deletes,
-    before_change=[lambda days: aging.note_change(HISTORY_DAYS.key, HISTORY_DAYS.get(), days)],
+    deletes=RETENTION.deletes,
+    before_change=[RETENTION.note_change],
 )

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 
 from common import aging
-from common.settings_registry import find
+from common.retention import RetentionRule
 from common.wording import counted
 from meetings import times
 from meetings.models import OPEN, Meeting
@@ -37,26 +37,18 @@ def expired(retention: str) -> QuerySet[Meeting]:
     return _ended_before(aging.cutoff(KEY, timedelta(milliseconds=age)).timestamp() * 1000)
 
 
-def deletes(retention: str) -> str:
-    age = _age_ms(retention)
-    if age == math.inf or age > _stored_age_ms():
-        return ""
-    if not (count := _ended_before(times.now_ms() - age).count()):
+def _seconds(retention: str) -> float:
+    return (times.age_ms(retention) or math.inf) / 1000
+
+
+def _meetings_before(moment: float) -> str:
+    if not (count := _ended_before(moment * 1000).count()):
         return ""
     return f"{counted(count, 'meeting')} with {'its' if count == 1 else 'their'} audio"
 
 
-def note_change(retention: str) -> None:
-    aging.note_change(KEY, _stored_age_ms(), _age_ms(retention))
-
-
-def _age_ms(retention: str) -> float:
-    return times.age_ms(retention) or math.inf
-
-
-def _stored_age_ms() -> float:
-    return _age_ms(find(KEY).get())
-
-
 def _ended_before(ms: float) -> QuerySet[Meeting]:
     return Meeting.objects.exclude(status__in=OPEN).filter(ended_ms__lt=round(ms))
+
+
+RULE = RetentionRule(KEY, _seconds, _meetings_before)

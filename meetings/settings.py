@@ -48,8 +48,8 @@ RETENTION: Setting[str] = Setting(
     ),
     section=MEETINGS,
     meaning=retention.meaning,
-    deletes=retention.deletes,
-    before_change=[retention.note_change],
+    deletes=retention.RULE.deletes,
+    before_change=[retention.RULE.note_change],
 )
 FINISHED_EVENT: Setting[bool] = Setting(
     "labs.meeting_finished_event",

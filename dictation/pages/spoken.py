@@ -1,6 +1,5 @@
 """Keeps what is spoken on Home: in History, or else in memory for as long as its session lasts."""
 
-import logging
 from collections import deque
 from typing import Any
 
@@ -8,7 +7,6 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.contrib.auth.signals import user_logged_out
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import DatabaseError
 from django.dispatch import receiver
 from django.http import HttpRequest, parse_cookie
 from django_eventstream import send_event
@@ -17,10 +15,7 @@ from common.http.asgi import header
 from common.pages import live
 from common.tasks import spawn
 from dictation.models import HistoryEntry
-from dictation.settings import HISTORY_DAYS
 from streams.pages.microphone import Microphone
-
-logger = logging.getLogger(__name__)
 
 MAX_HELD = 100
 
@@ -45,19 +40,8 @@ def clear(request: HttpRequest, **signal: Any) -> None:
 
 
 def _keep(entry: HistoryEntry, session: str) -> None:
-    if not _saved(entry):
+    if not entry.keep():
         _held.setdefault(session, deque(maxlen=MAX_HELD)).appendleft(entry)
         for key in [key for key in [*_held] if key and not SessionStore().exists(key)]:
             _held.pop(key, None)
     send_event(live.CHANNEL, "changed", ["database"])
-
-
-def _saved(entry: HistoryEntry) -> bool:
-    try:
-        if not HISTORY_DAYS.get():
-            return False
-        entry.save()
-    except DatabaseError as error:
-        logger.error("A dictation could not be kept: %s", error)
-        return False
-    return True

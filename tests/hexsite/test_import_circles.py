@@ -3,17 +3,9 @@
 import grimp
 from django.conf import settings
 
-# Each is made inside a function.
-ALLOWED = [
-    # The setting counts the entries that a new value would delete.
-    ("dictation.settings", "dictation.models"),
-]
-
 
 def test_no_module_imports_one_that_leads_back_to_it():
     graph = grimp.build_graph("hexsite", "common", *settings.OUR_APPS, cache_dir=None)
-    for importer, imported in ALLOWED:
-        graph.remove_import(importer=importer, imported=imported)
     circles = [
         chain
         for module in graph.modules
