@@ -11,13 +11,7 @@ import ApplicationServices
 import objc
 import Quartz
 
-from dictation.desktop.interface import (
-    CONTEXT_LENGTH,
-    FIELD_SECONDS,
-    Field,
-    Part,
-    Target,
-)
+from dictation.desktop.interface import CONTEXT_LENGTH, FIELD_SECONDS, Field, Part, Target
 
 # Browsers show link previews in low windows of their own.
 LEAST_WINDOW_HEIGHT = 50

@@ -8,14 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dictation.desktop.accessibility import AccessibleFocus
-from dictation.desktop.interface import (
-    DesktopError,
-    OnKey,
-    Part,
-    Problem,
-    Stroke,
-    Target,
-)
+from dictation.desktop.interface import DesktopError, OnKey, Part, Problem, Stroke, Target
 from dictation.desktop.wayland.programs import BY_HAND, output
 
 PATIENCE_SECONDS = 5

@@ -1,3 +1,5 @@
+"""The clipboard of Windows."""
+
 import sys
 
 assert sys.platform == "win32"

@@ -13,14 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from dictation.desktop.interface import (
-    CONTEXT_LENGTH,
-    DesktopError,
-    Field,
-    Part,
-    Problem,
-    Target,
-)
+from dictation.desktop.interface import CONTEXT_LENGTH, DesktopError, Field, Part, Problem, Target
 from dictation.desktop.windows.libraries import ole32, user32
 
 GWL_STYLE, ES_PASSWORD = -16, 0x20

@@ -9,11 +9,7 @@ from typing import Any
 from Xlib import error
 from Xlib.display import Display
 
-from dictation.desktop.interface import (
-    DesktopError,
-    Part,
-    Problem,
-)
+from dictation.desktop.interface import DesktopError, Part, Problem
 
 FAILURES = error.DisplayError, error.ConnectionClosedError, error.XError, OSError, OverflowError
 NO_DISPLAY = Problem(
