@@ -8,15 +8,14 @@ import ctypes
 import uuid
 from contextlib import ExitStack
 from ctypes import POINTER, byref, c_int, c_void_p, sizeof
-from ctypes.wintypes import BOOL, DWORD, HWND, LONG, RECT
+from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, RECT
 from pathlib import Path
 
-import psutil
-
 from dictation.desktop.interface import CONTEXT_LENGTH, DesktopError, Field, Part, Problem, Target
-from dictation.desktop.windows.libraries import ole32, user32
+from dictation.desktop.windows.libraries import kernel32, ole32, user32
 
 GWL_STYLE, ES_PASSWORD = -16, 0x20
+PROCESS_QUERY_LIMITED_INFORMATION, LONGEST_PATH = 0x1000, 32_768
 
 CLSID_AUTOMATION = uuid.UUID("ff48dba4-60ef-4201-aa87-54103eef594e").bytes_le
 IID_AUTOMATION = uuid.UUID("30cbe57d-d9d0-452a-ab13-7ac5ac4825ee").bytes_le
@@ -102,12 +101,13 @@ class WindowsFocus(Part):
 
 def _program_of(window: int) -> str:
     """Its file's name without the ending, or nothing if Windows won't tell."""
-    process = DWORD()
-    user32.GetWindowThreadProcessId(HWND(window), byref(process))
-    try:
-        return Path(psutil.Process(process.value).exe()).stem
-    except (psutil.Error, OSError):
-        return ""
+    number, length = DWORD(), DWORD(LONGEST_PATH)
+    path = ctypes.create_unicode_buffer(LONGEST_PATH)
+    user32.GetWindowThreadProcessId(HWND(window), byref(number))
+    if process := kernel32.OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, False, number):
+        kernel32.QueryFullProcessImageNameW(HANDLE(process), 0, path, byref(length))
+        kernel32.CloseHandle(HANDLE(process))
+    return Path(path.value).stem
 
 
 def _call(com_object: c_void_p, place: int, *results: object) -> int:

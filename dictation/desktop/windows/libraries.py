@@ -31,4 +31,4 @@ for function in user32.OpenClipboard, user32.DestroyWindow:
 for function in kernel32.GlobalLock, kernel32.GlobalUnlock, kernel32.GlobalFree:
     function.argtypes = (c_void_p,)
 user32.CreateWindowExW.restype = user32.SetClipboardData.restype = c_void_p
-kernel32.GlobalAlloc.restype = kernel32.GlobalLock.restype = c_void_p
+kernel32.OpenProcess.restype = kernel32.GlobalAlloc.restype = kernel32.GlobalLock.restype = c_void_p
