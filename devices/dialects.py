@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from common.http.errors import ApiError
 from common.http.replies import Json, empty_reply, json_reply
-from common.outbound.services import FORBIDDEN_CODES
+from common.outbound.endpoint import FORBIDDEN_CODES
 
 # The gate speaks the device API's codes. These are the ones that Hex spells otherwise.
 IN_HEX = {

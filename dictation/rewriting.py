@@ -3,7 +3,8 @@
 import re
 
 from common.outbound import chat, completions
-from common.outbound.services import Access, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import Access
 from streams.engine.text import clean_text
 
 TASK = (

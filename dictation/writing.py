@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from common.outbound.services import Access, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import Access
 from common.settings_registry import Setting
 from dictation import app_rules
 from dictation.rewriting import rewrite

@@ -10,7 +10,9 @@ from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 
-from common.outbound.services import FORBIDDEN_CODES, Access, ServiceError
+from common.outbound.endpoint import FORBIDDEN_CODES, ServiceError
+from common.outbound.retries import retrying
+from common.outbound.services import Access
 from streams.audio import pcm
 from streams.engine import languages
 from streams.engine.recognizer import Abort, Hints, ReadFailed, Reading
@@ -99,7 +101,8 @@ class RemoteReader:
 
     def _upload(self, access: Access, model: str, audio: pcm.Samples, abort: Abort) -> Any:
         abort.check()
-        request = access.post(
+        request = retrying()(
+            access.post,
             "audio/transcriptions",
             ANSWER_SECONDS + len(audio) / pcm.SAMPLE_RATE,
             data=_fields(model, self.hints),

@@ -7,7 +7,8 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from common.outbound.services import Access, Service, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import Access, Service
 from common.settings_registry import section
 
 # Version 0.1 used it for notes alone, so its stored settings begin with `notes.`.
@@ -33,19 +34,13 @@ Schema = dict[str, Any]
 
 
 async def ask(
-    access: Access,
-    instructions: str,
-    material: str,
-    seconds: float,
-    *,
-    retry: bool = True,
-    schema: Schema | None = None,
+    access: Access, instructions: str, material: str, seconds: float, schema: Schema | None = None
 ) -> Any:
     """Returns the chat completion, or raises ServiceError.
 
     A service may refuse or ignore the schema, so the instructions must describe it too.
     """
-    post = partial(access.post if retry else access.post_once, ROUTE, seconds)
+    post = partial(access.post, ROUTE, seconds)
     named = {"name": "answer", "strict": True, "schema": schema}
     wishes = {"response_format": {"type": "json_schema", "json_schema": named}} if schema else {}
     return await _send(post, _request(access, instructions, material), wishes)
@@ -75,7 +70,7 @@ async def _post_by(deadline: float, access: Access, json: Fields) -> Any:
     """Ollama stops loading a model when its client leaves, so one late request stays open."""
     model = access.url, access.model
     # It may outlive a page's request, and so must not use that one's database thread.
-    task = asyncio.create_task(access.post_once(ROUTE, LOAD_SECONDS, json=json), context=Context())
+    task = asyncio.create_task(access.post(ROUTE, LOAD_SECONDS, json=json), context=Context())
     try:
         async with asyncio.timeout_at(deadline):
             return await asyncio.shield(task)
@@ -106,7 +101,7 @@ async def _send(post: Callable[..., Awaitable[Any]], request: Fields, wishes: Fi
         try:
             return await post(json={**request, **wishes})
         except ServiceError as error:
-            if error.status not in FIELD_REFUSALS:
+            if error.status not in FIELD_REFUSALS or error.retry_after:
                 raise
     try:
         return await post(json=request)

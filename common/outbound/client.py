@@ -1,84 +1,31 @@
-"""One request to a service, tried again where the fault may pass."""
+"""One request to a service."""
 
 import asyncio
 import json
 import re
 import ssl
 import time
-from collections.abc import Awaitable, Callable
 from typing import Any
 
 import httpx
 from django.utils.http import parse_http_date_safe
 
-from common.outbound.endpoint import Endpoint, ServiceError
+from common.outbound.endpoint import Endpoint, ServiceError, TransientError
 from common.outbound.pinning import WrongCertificate, pinned_context
 from common.outbound.proxies import correct_socks_scheme
 
-PAUSES_SECONDS = (0.5, 1.5, 4.0)
-LONGEST_PAUSE_SECONDS = 10
 CONNECT_SECONDS = 10
 LARGEST_REPLY = 1024 * 1024
 HINTS = {401: "Check the key.", 403: "Check the key.", 404: "Check the address and the model."}
 
 
-class TransientError(ServiceError):
-    def __init__(self, message: str, retry_after: str = "") -> None:
-        super().__init__(message, "unavailable", _seconds_in(retry_after.strip()))
-
-
-def _seconds_in(retry_after: str) -> float:
-    """The header is a number of seconds or a date."""
-    if date := parse_http_date_safe(retry_after):
-        return max(date - time.time(), 0)
-    return float(retry_after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", retry_after) else 0
-
-
-async def with_retries(attempt: Callable[[], Awaitable[Any]]) -> Any:
-    for pause in PAUSES_SECONDS:
-        try:
-            return await attempt()
-        except TransientError as fault:
-            if fault.retry_after > LONGEST_PAUSE_SECONDS:
-                # Only the caller knows whether its work can wait that long.
-                asked = f"It asks for a wait of {fault.retry_after:.0f} s."
-                raise ServiceError(f"{fault} {asked}", fault.code, fault.retry_after) from None
-            await asyncio.sleep(max(pause, fault.retry_after))
-    return await attempt()
-
-
 async def request(access: Endpoint, method: str, route: str, seconds: float, **content: Any) -> Any:
-    # On a thread, since loading the trusted certificates would hold up the event loop.
-    async with await asyncio.to_thread(_client, access) as client:
-        return await _once(client, access, method, route, seconds, content)
-
-
-def _client(access: Endpoint) -> httpx.AsyncClient:
-    correct_socks_scheme()
-    pinned = pinned_context(access.fingerprint) if access.fingerprint else None
-    try:
-        return httpx.AsyncClient(
-            headers={"Authorization": f"Bearer {access.key}"} if access.key else {},
-            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-            # A proxy would take a local request off this computer, or out of the local network.
-            trust_env=not (access.on_this_computer or pinned),
-            verify=pinned or access.url.lower().startswith("https"),
-        )
-    except (ImportError, ValueError, OSError, httpx.InvalidURL):
-        raise ServiceError("The environment's proxy or certificates can't be used.") from None
-
-
-async def _once(
-    client: httpx.AsyncClient,
-    access: Endpoint,
-    method: str,
-    route: str,
-    seconds: float,
-    content: dict[str, Any],
-) -> Any:
     """No message quotes the service, whose errors may repeat the key or the text."""
+    # On a thread, since loading the trusted certificates would hold up the event loop.
+    client = await asyncio.to_thread(_client, access)
     try:
         async with (
+            client,
             asyncio.timeout(seconds),
             client.stream(method, f"{access.url}/{route}", **content) as reply,
         ):
@@ -96,6 +43,21 @@ async def _once(
         raise _unreachable(access, error) from None
     except (ValueError, RecursionError):
         raise ServiceError(f"{access.host} did not answer with JSON.") from None
+
+
+def _client(access: Endpoint) -> httpx.AsyncClient:
+    correct_socks_scheme()
+    pinned = pinned_context(access.fingerprint) if access.fingerprint else None
+    try:
+        return httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {access.key}"} if access.key else {},
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            # A proxy would take a local request off this computer, or out of the local network.
+            trust_env=not (access.on_this_computer or pinned),
+            verify=pinned or access.url.lower().startswith("https"),
+        )
+    except (ImportError, ValueError, OSError, httpx.InvalidURL):
+        raise ServiceError("The environment's proxy or certificates can't be used.") from None
 
 
 def _unreachable(access: Endpoint, error: BaseException) -> ServiceError:
@@ -119,6 +81,13 @@ def _failure(access: Endpoint, reply: httpx.Response) -> ServiceError:
     problem = f"{access.host} answered {status}. {HINTS.get(status, '')}".strip()
     error = ServiceError(problem)
     if status in (408, 429) or status >= 500:
-        error = TransientError(problem, reply.headers.get("Retry-After", ""))
+        error = TransientError(problem, _seconds_in(reply.headers.get("Retry-After", "").strip()))
     error.status = status
     return error
+
+
+def _seconds_in(retry_after: str) -> float:
+    """The header is a number of seconds or a date."""
+    if date := parse_http_date_safe(retry_after):
+        return max(date - time.time(), 0)
+    return float(retry_after) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", retry_after) else 0

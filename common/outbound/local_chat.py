@@ -7,7 +7,8 @@ from django.db import transaction
 
 from common.outbound import ollama
 from common.outbound.chat import CHAT
-from common.outbound.services import Access, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import Access
 
 PORTS = {"Ollama": 11434, "LM Studio": 1234, "llama.cpp": 8080}
 LOOK_SECONDS = 3

@@ -14,8 +14,7 @@ from common.errors import OwnerError
 from common.fingerprints import clean_fingerprint
 from common.models import StoredSetting
 from common.outbound import ollama
-from common.outbound.endpoint import Endpoint
-from common.outbound.endpoint import ServiceError as ServiceError
+from common.outbound.endpoint import CONSENT_REQUIRED, LOCAL_ONLY, Endpoint, ServiceError
 from common.settings_registry import Secret, Setting, Switch, section
 
 NEVER_ONLINE: Setting[bool] = Setting(
@@ -28,7 +27,6 @@ NEVER_ONLINE: Setting[bool] = Setting(
     section=section("Privacy", 80),
 )
 SERVICES: dict[str, "Service"] = {}
-LOCAL_ONLY, CONSENT_REQUIRED = FORBIDDEN_CODES = "local_only", "consent_required"
 # How long a request, and a page, wait for a service to say where it runs a model.
 LOCATE_SECONDS, PAGE_SECONDS = 10, 1
 # Between the hosts of one consent.
@@ -128,14 +126,8 @@ class Access(Endpoint):
         return self
 
     async def post(self, route: str, seconds: float, **content: Any) -> Any:
-        """Returns the reply's JSON, or raises ServiceError. `seconds` bounds each try."""
+        """One try. Returns the reply's JSON, or raises ServiceError."""
         # Not at the top, since httpx would slow every command down.
-        from common.outbound.client import with_retries
-
-        return await with_retries(lambda: self.post_once(route, seconds, **content))
-
-    async def post_once(self, route: str, seconds: float, **content: Any) -> Any:
-        """The same with no second try, for when someone is waiting."""
         from common.outbound.client import request
 
         if refusal := self.refusal() or await self._refusal_of_a_copy():

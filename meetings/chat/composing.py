@@ -1,6 +1,5 @@
 """Has the chat model write notes from a transcript of any length, a part at a time."""
 
-import asyncio
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable
@@ -8,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from asgiref.sync import sync_to_async
 
-from common.outbound.services import Access, ServiceError
+from common.outbound.endpoint import TransientError
+from common.outbound.retries import MAX_WAITS, retrying
 from meetings import times
 from meetings.chat import prompts
 from meetings.chat.answers import Notes
@@ -18,8 +18,6 @@ from meetings.settings import NOTES
 logger = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 600
-# How often one request heeds a `Retry-After`, and the longest that it heeds.
-MAX_WAITS, MAX_WAIT_SECONDS = 5, 3600
 
 
 @dataclass
@@ -62,23 +60,19 @@ class Composer:
         return found
 
     async def _ask(self, request: prompts.Request, progress: str = "") -> str:
-        waits = 0
-        while True:
-            await self.report(progress)
-            access: Access = await sync_to_async(NOTES.stored)()
-            try:
-                return await request.send(access, ANSWER_SECONDS)
-            except ServiceError as error:
-                if not error.retry_after:
-                    raise
-                waits += 1
-                await self._wait(error, waits)
+        try:
+            return await retrying(MAX_WAITS, self._report_wait)(self._send, request, progress)
+        except TransientError as error:
+            if error.retry_after:
+                raise MeetingError(f"{error} Try again later.") from None
+            raise
 
-    async def _wait(self, error: ServiceError, waits: int) -> None:
-        if waits > MAX_WAITS or error.retry_after > MAX_WAIT_SECONDS:
-            raise MeetingError(f"{error} Try again later.")
+    async def _send(self, request: prompts.Request, progress: str) -> str:
+        await self.report(progress)
+        return await request.send(await sync_to_async(NOTES.stored)(), ANSWER_SECONDS)
+
+    async def _report_wait(self, error: TransientError) -> None:
         until = times.local(times.now_ms() + round(error.retry_after * 1000))
         progress = f"{error} The notes carry on at {until}."
         logger.warning(progress)
         await self.report(progress)
-        await asyncio.sleep(error.retry_after)

@@ -67,11 +67,9 @@ class Request:
     replaces: answers.Notes = field(default_factory=answers.Notes, repr=False)
     is_part: bool = False
 
-    async def send(self, access: Access, seconds: float, *, retry: bool = True) -> str:
+    async def send(self, access: Access, seconds: float) -> str:
         schema = self.reply.model_json_schema()
-        completion = await chat.ask(
-            access, self.instructions, self.material, seconds, retry=retry, schema=schema
-        )
+        completion = await chat.ask(access, self.instructions, self.material, seconds, schema)
         return clean_text(completions.content(completion))
 
     def read(self, answer: str) -> answers.Notes:

@@ -58,7 +58,7 @@ async def ask(meeting: Meeting, question: str) -> Answer:
     material = "\n".join([*map(prompts.line_of, shown), "", f"Question: {question}"])
     access = await sync_to_async(NOTES.stored)()
     request = prompts.Request(ANSWER, material, AnswerReply)
-    text, cited = checked(await request.send(access, ANSWER_SECONDS, retry=False), shown)
+    text, cited = checked(await request.send(access, ANSWER_SECONDS), shown)
     if not cited:
         warnings.append("The answer cites no line of the transcript.")
     return Answer(text, cited, warnings)

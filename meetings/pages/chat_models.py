@@ -54,7 +54,7 @@ async def use(request: HttpRequest) -> HttpResponse:
     access = local_chat.access_to(service, model, await sync_to_async(NOTES.stored)())
     began, test = time.monotonic(), prompts.Brief([]).for_meeting(SAMPLE)
     try:
-        test.read(await test.send(access, TEST_SECONDS, retry=False))
+        test.read(await test.send(access, TEST_SECONDS))
     except OwnerError as error:
         problem = f"{model} failed the test, so nothing was changed. {error}"
         return TemplateResponse(request, "meetings/chat_model_failed.html", {"problem": problem})

@@ -1,7 +1,8 @@
 """Turns a request's model and language into the engine's, or into the error that fits."""
 
 from common.http.errors import ApiError
-from common.outbound.services import Access, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import Access
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
 from streams.engine.models.catalog import REMOTE, Model, UnsupportedLanguage

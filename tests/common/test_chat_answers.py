@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from common.outbound.completions import content
-from common.outbound.services import ServiceError
+from common.outbound.endpoint import ServiceError
 from tests.support.service import chat_reply
 
 DRAFT, ANSWER = '{"title": "Draft"}', '{"title": "Launch"}'

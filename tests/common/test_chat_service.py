@@ -11,7 +11,8 @@ from django.template.loader import render_to_string
 
 from common.outbound import chat, completions, local_chat
 from common.outbound.chat import CHAT
-from common.outbound.services import NEVER_ONLINE, ServiceError
+from common.outbound.endpoint import ServiceError
+from common.outbound.services import NEVER_ONLINE
 from dictation import style_edits
 from dictation.rewriting import rewrite
 from dictation.style_settings import OWN_STYLES, REWRITING
@@ -45,7 +46,7 @@ SETTINGS, CONSENT = "/dashboard/settings/", "/dashboard/settings/consent/notes/"
 def service(transactional_db, monkeypatch):
     with FakeService(lambda body: chat_reply(ANSWER)) as service:
         monkeypatch.setattr(local_chat, "PORTS", {"Ollama": service.server_port})
-        monkeypatch.setattr("common.outbound.client.PAUSES_SECONDS", [0])
+        monkeypatch.setattr("common.outbound.retries.PAUSES_SECONDS", [0])
         service.tags = 200, TAGS
         yield service
 

@@ -23,7 +23,7 @@ def service():
 
 
 def test_notes_follow_the_transcript_and_a_failure_touches_neither(scripted, service):
-    app = scripted({"common.outbound.client.PAUSES_SECONDS": [0]})
+    app = scripted({"common.outbound.retries.PAUSES_SECONDS": [0]})
     app.store("labs.meeting_finished_event", True)
     app.store("notes.automatic", True)
     app("settings", "set", "notes.url", service.url)

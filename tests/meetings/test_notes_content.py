@@ -58,7 +58,7 @@ def test_a_schema_is_asked_for_and_action_items_name_their_owner(service):
 
 @pytest.mark.parametrize("status", [400, 422, 500])
 def test_a_service_without_schemas_is_asked_without(service, monkeypatch, status):
-    monkeypatch.setattr("common.outbound.client.PAUSES_SECONDS", ())
+    monkeypatch.setattr("common.outbound.retries.PAUSES_SECONDS", ())
     answer = service.answer
     service.answer = lambda body: (status, {}) if b"response_format" in body else answer(body)
     write(meeting := stored_meeting())

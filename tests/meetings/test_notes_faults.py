@@ -11,9 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from common.outbound.services import Access, ServiceError
+from common.outbound import retries
+from common.outbound.endpoint import TransientError
+from common.outbound.services import Access
 from meetings import queries, storage
-from meetings.chat import answers, composing, notes
+from meetings.chat import answers, notes
 from meetings.documents import formats
 from meetings.errors import MeetingError
 from meetings.models import Entry, Job, Kind, Meeting
@@ -50,7 +52,7 @@ def markdown_file(meeting):
 
 
 def limited(seconds):
-    return ServiceError(f"It asks for a wait of {seconds} s.", "unavailable", seconds)
+    return TransientError("It is busy.", seconds)
 
 
 @pytest.mark.parametrize(
@@ -101,17 +103,15 @@ def test_a_rate_limit_is_waited_out_in_view(service, monkeypatch):
     write(meeting)
     [(seconds, shown)] = waits
     assert seconds == 90
-    assert shown.startswith("It asks for a wait of 90 s. The notes carry on at ")
-    assert (len(service.asked), meeting.summary, meeting.wants(Kind.NOTES)) == (
-        5,
-        "New notes",
-        False,
-    )
+    assert shown.startswith("It is busy. It asks for a wait of 90 s. The notes carry on at ")
+    assert (len(service.asked), meeting.summary) == (5, "New notes")
+    assert not meeting.wants(Kind.NOTES)
 
 
-def test_waiting_is_bounded_and_finished_parts_are_kept(service):
+def test_waiting_is_bounded_and_finished_parts_are_kept(service, monkeypatch):
+    monkeypatch.setattr(retries, "PAUSES_SECONDS", ())
     meeting = stored_meeting(*LONG)
-    service.replies = [chat_reply("# First\nOne"), *[limited(0.001)] * (composing.MAX_WAITS + 1)]
+    service.replies = [chat_reply("# First\nOne"), *[limited(0.001)] * (retries.MAX_WAITS + 1)]
     with pytest.raises(MeetingError, match="Try again later"):
         write(meeting)
     service.asked.clear()

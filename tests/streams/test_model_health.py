@@ -27,7 +27,7 @@ def status(server):
 
 
 def test_a_remote_engine_is_ready_only_while_it_answers(scripted, open_dashboard):
-    server, clip = scripted({"common.outbound.client.PAUSES_SECONDS": []}), encode(say())
+    server, clip = scripted({"common.outbound.retries.PAUSES_SECONDS": []}), encode(say())
     with FakeService(lambda body: (401, {})) as service:
         server.set(remote__url=service.url, remote__consent="127.0.0.1")
         home = open_dashboard(server.start("--model", "remote"))

@@ -11,7 +11,7 @@ from tests.support.speech import SENTENCE, encode, join, say, silence, words
 from tests.support.streams import CREATE, StreamClient
 
 KEY = "sk-a-secret"
-QUICK = {"common.outbound.client.PAUSES_SECONDS": [0.01] * 3}
+QUICK = {"common.outbound.retries.PAUSES_SECONDS": [0.01] * 3}
 
 
 def session(server):
