@@ -21,6 +21,7 @@ from streams.engine.clips import transcribe_file
 from streams.engine.engine import Engine
 from streams.engine.models import catalog
 from streams.engine.models.store import ModelStore
+from streams.engine.recognizer import Hints
 from tests.support.hex import MODELS
 from tests.support.streams import StreamClient, pieces
 
@@ -125,7 +126,7 @@ async def share_of_operators(file):
 
     with patch.object(onnxruntime.InferenceSession, "run", timed):
         began = time.perf_counter()
-        async for _ in transcribe_file(engine, io.BytesIO(file), "", engine.held, "auto"):
+        async for _ in transcribe_file(engine, io.BytesIO(file), "", engine.held, Hints()):
             pass
         share = sum(inside) / (time.perf_counter() - began)
     await engine.close()

@@ -17,6 +17,7 @@ from streams.engine.events import Final
 from streams.engine.languages import AUTO
 from streams.engine.models import catalog
 from streams.engine.models.store import ModelStore
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Style
@@ -84,7 +85,9 @@ def spoken(said, voice):
 
 
 async def hear(engine, audio, style):
-    events = feed(engine, iter([audio]), Priority.INTERACTIVE, "", terms=commands(style, AUTO))
+    events = feed(
+        engine, iter([audio]), Priority.INTERACTIVE, "", Hints(commands=commands(style, AUTO))
+    )
     [final] = [event async for event in events if isinstance(event, Final)]
     return final
 

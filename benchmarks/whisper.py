@@ -15,11 +15,12 @@ import numpy as np
 
 from benchmarks import corpus, report
 from streams.engine.events import Ending
+from streams.engine.local import LocalTranscription
 from streams.engine.models import catalog, loading
 from streams.engine.recognizer import Abort, Hints
 from streams.engine.scheduler import Priority, Scheduler
 from streams.engine.slot import Slot
-from streams.engine.transcription import Transcription
+from streams.engine.vocabulary import Vocabulary
 from streams.engine.voice import VoiceDetector
 from streams.engine.whisper.model import open_model
 from streams.engine.windows import Windower
@@ -69,8 +70,13 @@ class Ours:
         events = queue.Queue()
         with closing(Scheduler()) as scheduler:
             as_file = {"priority": Priority.BACKGROUND, "label": "", "partials": False}
-            transcription = Transcription(
-                scheduler, self.slot, events.put, language="en", **as_file
+            transcription = LocalTranscription(
+                scheduler,
+                self.slot,
+                events.put,
+                hints=Hints("en"),
+                vocabulary=Vocabulary(),
+                **as_file,
             )
             scheduler.add(transcription)
             transcription.push(samples)

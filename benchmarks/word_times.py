@@ -14,6 +14,7 @@ from streams.engine.engine import Engine
 from streams.engine.events import Final, Word
 from streams.engine.models import catalog
 from streams.engine.models.store import ModelStore
+from streams.engine.recognizer import Hints
 from tests.support.hex import MODELS, ROOT
 
 KEPT = ROOT / ".cache/word-times"
@@ -38,7 +39,7 @@ async def _find(clips):
     await engine.loaded
     for clip in clips:
         with clip.path.open("rb") as file:
-            *_, final = [e async for e in transcribe_file(engine, file, "", engine.held, "auto")]
+            *_, final = [e async for e in transcribe_file(engine, file, "", engine.held, Hints())]
         assert isinstance(final, Final), final
         words = [astuple(word) for segment in final.segments for word in segment.words]
         assert words, f"Parakeet hears no word in {clip.path}"

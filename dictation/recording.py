@@ -8,9 +8,9 @@ from typing import Any
 from streams.audio.microphone import Microphone, Subscriber
 from streams.audio.pcm import Samples
 from streams.engine.engine import Engine
-from streams.engine.events import Ending, Event
+from streams.engine.events import Ending, Event, Listener
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
-from streams.engine.transcription import Listener
 
 LONGEST_SECONDS = 600
 # People let go as they say the last word, and sound takes a moment to arrive.
@@ -52,10 +52,9 @@ class Dictation:
             self._hear,
             Priority.DICTATION,
             who,
+            Hints(language or "", commands=terms),
             partials=True,
             exclusive=pre_roll,
-            language=language,
-            terms=terms,
         )
         if pre_roll:
             self._take(microphone.recent)

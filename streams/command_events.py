@@ -12,6 +12,7 @@ from streams.engine.clips import Speakers
 from streams.engine.engine import Engine
 from streams.engine.events import Final, Segment
 from streams.engine.models import catalog
+from streams.engine.recognizer import Hints
 from streams.transcript import FileEvents, SpeakerEvents, follow_file, follow_speakers
 
 COMMAND = "hex transcribe"
@@ -22,7 +23,7 @@ def file_events(
 ) -> AsyncGenerator[Json]:
     def follow(source: IO[bytes]) -> FileEvents:
         chosen = catalog.from_stored(model)
-        return follow_file(engine, source, COMMAND, chosen, language, track=track, terms=terms)
+        return follow_file(engine, source, COMMAND, chosen, Hints(language, commands=terms), track)
 
     return _as_json(path, follow)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from streams.api.choices import upload_target
 from streams.engine.engine import Engine
 from streams.engine.models.catalog import LOCKED
+from streams.engine.remote.recognizer import Remote
 from streams.engine.slot import State
-from streams.remote import Remote
 
 WAIT = "Wait for the model, or choose one on the Models page."
 TRY_AGAIN = "Press Try again on the Models page, or choose another model there."

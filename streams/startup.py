@@ -8,9 +8,9 @@ from streams.engine import languages
 from streams.engine.engine import Engine
 from streams.engine.models.catalog import Model
 from streams.engine.models.store import ModelStore
+from streams.engine.remote.recognizer import Remote
 from streams.models import Term
-from streams.remote import Remote
-from streams.settings import REMOTE_UPLOADS
+from streams.settings import REMOTE_SERVICE, REMOTE_UPLOADS
 
 
 async def start_engine(model: Model, language: str = languages.AUTO) -> Engine:
@@ -18,7 +18,7 @@ async def start_engine(model: Model, language: str = languages.AUTO) -> Engine:
     vocabulary = await sync_to_async(Term.vocabulary)()
     uploads = await sync_to_async(REMOTE_UPLOADS.get)()
     store = ModelStore(settings.MODELS_DIR)
-    engine = Engine(store, model, language, offline=offline, remote=Remote())
+    engine = Engine(store, model, language, offline=offline, remote=Remote(REMOTE_SERVICE.stored))
     engine.vocabulary = vocabulary
     engine.uploads.set_limit(uploads)
     return engine

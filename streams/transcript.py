@@ -14,6 +14,7 @@ from streams.engine.clips import Position, Speakers, diarize_file, transcribe_fi
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, QUITTING, Cancelled, Failed, Final, Segment
 from streams.engine.models.catalog import Model, ModelError
+from streams.engine.recognizer import Hints
 from streams.engine.speakers.stage import Quitting
 
 logger = logging.getLogger(__name__)
@@ -43,21 +44,14 @@ async def follow_file(
     source: IO[bytes],
     label: str,
     model: Model,
-    language: str,
-    prompt: str = "",
-    track: int | None = None,
-    terms: tuple[str, ...] = (),
-    translate: bool = False,
+    hints: Hints,
+    track: int | None,
 ) -> FileEvents:
     """Ends with a Final, or raises ApiError."""
     with as_api_errors():
         async with (
             engine.visit(model) as slot,
-            aclosing(
-                transcribe_file(
-                    engine, source, label, slot, language, prompt, track, terms, translate
-                )
-            ) as events,
+            aclosing(transcribe_file(engine, source, label, slot, hints, track)) as events,
         ):
             async for event in events:
                 if isinstance(event, Failed | Cancelled):

@@ -20,6 +20,7 @@ from streams.api import choices
 from streams.engine import languages
 from streams.engine.clips import Position
 from streams.engine.events import Final, Segment
+from streams.engine.recognizer import Hints
 from streams.transcript import FileEvents, final_of, follow_file, follow_speakers, track_number
 
 
@@ -36,7 +37,9 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     language = choices.find_language(engine, model, named)
     prompt, track = hints.prompt(form.get("prompt", ""), terms), track_number(form.get("track"))
     label = caller_of(request).name
-    events = follow_file(engine, file, label, model, language, prompt, track, terms)
+    events = follow_file(
+        engine, file, label, model, Hints(language, prompt=prompt, commands=terms), track
+    )
 
     def languages_of(final: Final) -> Json:
         """As at OpenAI, the older models' replies have no such field."""
@@ -65,7 +68,9 @@ async def translate(request: ASGIRequest) -> HttpResponse:
     language = choices.find_language(engine, model, form.get("language") or languages.AUTO)
     prompt, track = hints.prompt(form.get("prompt", "")), track_number(form.get("track"))
     label = caller_of(request).name
-    events = follow_file(engine, file, label, model, language, prompt, track, translate=True)
+    events = follow_file(
+        engine, file, label, model, Hints(language, prompt=prompt, translate=True), track
+    )
     return formats.translation(await final_of(events), response_format)
 
 

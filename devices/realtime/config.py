@@ -13,8 +13,8 @@ from devices.realtime.formats import RATES, Encoding
 from streams.api import choices
 from streams.engine.engine import Engine
 from streams.engine.live_turns.detector import TurnRule
-from streams.engine.live_turns.transcriber import Context
 from streams.engine.models.catalog import UnsupportedLanguage
+from streams.engine.recognizer import Hints
 
 # Nothing here judges whether a sentence is complete, so `semantic_vad` waits for a pause too.
 SILENCE_BY_EAGERNESS = {"high": 500, "medium": 800, "auto": 800, "low": 1500}
@@ -51,10 +51,11 @@ class Transcription(BaseModel):
     prompt: str = Field(default="", max_length=65_536)
 
     @property
-    def context(self) -> Context:
+    def hints(self) -> Hints:
         named = [self.language] if self.language else self.languages or []
         terms = hints.terms(self.keywords or ())
-        return Context(hints.one_language(named), hints.prompt(self.prompt, terms), terms)
+        prompt = hints.prompt(self.prompt, terms)
+        return Hints(hints.one_language(named) or "", prompt=prompt, commands=terms)
 
 
 class TurnDetection(BaseModel):

@@ -6,8 +6,7 @@ from dataclasses import InitVar, dataclass, field
 from common.http.errors import ApiError
 from dictation.recording import Dictation
 from streams.audio.pcm import Samples
-from streams.engine.events import Ending, Failed, Final
-from streams.engine.transcription import Listener
+from streams.engine.events import Ending, Failed, Final, Listener
 from streams.sessions.session import LiveSession
 from streams.tokens import new_token
 

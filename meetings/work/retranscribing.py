@@ -16,6 +16,7 @@ from streams.audio import pcm
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Segment
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.slot import Slot
 
@@ -50,7 +51,7 @@ class _Reading:
         sources = await asyncio.to_thread(replay.sources, meeting.folder)
         for number, source in enumerate(sources):
             pieces, language = self._pieces(source), self._job.arguments["language"]
-            events = feed(engine, pieces, Priority.BACKGROUND, LABEL, slot=slot, language=language)
+            events = feed(engine, pieces, Priority.BACKGROUND, LABEL, Hints(language), slot)
             async with aclosing(events):
                 async for event in events:
                     if isinstance(event, Segment):

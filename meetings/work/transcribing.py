@@ -15,6 +15,7 @@ from meetings.search import index
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Final, Segment
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.text import one_line
 
@@ -35,7 +36,9 @@ async def transcribe_track(
         entries = meeting.entries.filter(source=source)
         done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
         pieces = tracks.follow(tracks.raw(meeting.folder, source), done_ms, whole)
-        async with aclosing(feed(engine, pieces, Priority.BACKGROUND, "A meeting")) as events:
+        async with aclosing(
+            feed(engine, pieces, Priority.BACKGROUND, "A meeting", Hints(""))
+        ) as events:
             async for event in events:
                 if isinstance(event, Segment):
                     await sync_to_async(_keep)(meeting, source, event, done_ms)

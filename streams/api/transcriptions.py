@@ -8,6 +8,7 @@ from common.http.errors import ApiError
 from common.http.replies import json_reply
 from streams import runtime
 from streams.api import choices
+from streams.engine.recognizer import Hints
 from streams.transcript import final_of, follow_file, track_number, warnings_of
 
 AUDIO_FILE = Body(2 * 1024**3, "audio-too-large", seconds=900, required=True)
@@ -23,7 +24,7 @@ async def transcribe(request: ASGIRequest) -> HttpResponse:
     if model == engine.held.model:
         choices.require_ready(engine)
     # Django has spooled the body to a file, and offers no other way to seek in it.
-    events = follow_file(engine, request._stream, "A file", model, language, track=track)
+    events = follow_file(engine, request._stream, "A file", model, Hints(language), track)
     final = await final_of(events)
     return json_reply(
         {"transcript": final.text, "durationMs": final.duration_ms, **warnings_of(final)}

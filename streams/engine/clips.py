@@ -12,6 +12,7 @@ from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, Samples, from_seconds
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Ending, Event, Final, Segment
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.slot import Slot, State
 from streams.engine.speakers import stage
@@ -40,11 +41,8 @@ async def transcribe_file(
     source: IO[bytes],
     label: str,
     slot: Slot,
-    language: str,
-    prompt: str = "",
+    hints: Hints,
     track: int | None = None,
-    terms: tuple[str, ...] = (),
-    translate: bool = False,
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """Raises InvalidAudio. Closing the generator cancels the work."""
     async with _opened(engine, source, label, track) as file:
@@ -52,18 +50,7 @@ async def transcribe_file(
             # It was ready before the file waited for its turn.
             yield MODEL_CHANGED
             return
-        events = feed(
-            engine,
-            file.pieces,
-            file.priority,
-            label,
-            slot=slot,
-            language=language,
-            prompt=prompt,
-            thread=file.thread,
-            terms=terms,
-            translate=translate,
-        )
+        events = feed(engine, file.pieces, file.priority, label, hints, slot, file.thread)
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Position):
@@ -118,27 +105,14 @@ async def feed(
     pieces: Iterator[Samples],
     priority: Priority,
     label: str,
-    *,
+    hints: Hints,
     slot: Slot | None = None,
-    language: str | None = None,
-    prompt: str = "",
     thread: Executor | None = None,
-    terms: tuple[str, ...] = (),
-    translate: bool = False,
 ) -> AsyncGenerator[Position | Segment | Ending]:
     """An empty piece says that there is nothing more just yet."""
     events: asyncio.Queue[Event] = asyncio.Queue()
     loop = asyncio.get_running_loop()
-    transcription = engine.open(
-        events.put_nowait,
-        priority,
-        label,
-        slot=slot,
-        language=language,
-        prompt=prompt,
-        terms=terms,
-        translate=translate,
-    )
+    transcription = engine.open(events.put_nowait, priority, label, hints, slot=slot)
     try:
         while True:
             wanted = events.empty() and transcription.wants_audio

@@ -6,23 +6,23 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 
 from common import libraries
 from streams.engine import languages, voice
-from streams.engine.events import MODEL_CHANGED, QUITTING, Event, Failed
+from streams.engine.events import MODEL_CHANGED, QUITTING, Failed, Listener
+from streams.engine.local import LocalTranscription
 from streams.engine.models import loading, proof
 from streams.engine.models.catalog import REMOTE, Model, ModelError
 from streams.engine.models.preparation import Preparation
 from streams.engine.models.store import ModelStore
-from streams.engine.parallel import ParallelTranscription
 from streams.engine.places import Places
-from streams.engine.recognizer import Recognizer
+from streams.engine.recognizer import Hints, Recognizer
+from streams.engine.remote.transcription import RemoteTranscription
+from streams.engine.remote.uploads import UploadScheduler
 from streams.engine.scheduler import Load, Priority, Scheduler
 from streams.engine.slot import Slot, State
-from streams.engine.transcription import Listener, Transcription
-from streams.engine.uploads import UploadScheduler
+from streams.engine.transcription import Transcription
 from streams.engine.vocabulary import Vocabulary
 
 GUEST_IDLE_SECONDS = 60.0
@@ -90,38 +90,27 @@ class Engine:
         listener: Listener,
         priority: Priority,
         label: str,
+        hints: Hints,
         *,
         partials: bool = False,
         slot: Slot | None = None,
-        language: str | None = None,
-        prompt: str = "",
         exclusive: bool = True,
-        terms: tuple[str, ...] = (),
-        translate: bool = False,
     ) -> Transcription:
         """Starts a transcription. Its listener is called on the engine's event loop.
 
         A dictation that is not `exclusive` lets work that has waited long have a turn.
-        `terms` are phrases to listen for besides the owner's vocabulary.
         """
         loop, slot = asyncio.get_running_loop(), slot or self.held
         scheduler = self._scheduler_of(slot)
-        begin = (
-            partial(ParallelTranscription, scheduler)
-            if isinstance(scheduler, UploadScheduler)
-            else partial(Transcription, scheduler)
-        )
-        transcription: Transcription = begin(
+        transcription = (RemoteTranscription if slot.model == REMOTE else LocalTranscription)(
+            scheduler,
             slot,
-            lambda event: _hand_over(loop, listener, event),
+            lambda event: loop.call_soon_threadsafe(listener, event),
             priority=priority,
             label=label,
-            language=language or self.language,
+            hints=replace(hints, language=hints.language or self.language),
             partials=partials,
             vocabulary=self.vocabulary,
-            prompt=prompt,
-            terms=terms,
-            translate=translate,
         )
         with scheduler.lock:
             slot.users.add(transcription)
@@ -251,10 +240,6 @@ class Engine:
         with self._scheduler_of(slot).lock:
             for transcription in list(slot.users):
                 transcription.end(failure)
-
-
-def _hand_over(loop: asyncio.AbstractEventLoop, listener: Listener, event: Event) -> None:
-    loop.call_soon_threadsafe(listener, event)
 
 
 def _loaded(slot: Slot) -> Slot:

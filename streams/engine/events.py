@@ -1,5 +1,6 @@
 """What a transcription tells its door."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -55,6 +56,7 @@ class Cancelled:
 
 Ending = Final | Failed | Cancelled
 Event = Partial | Segment | Ending
+Listener = Callable[[Event], object]
 
 
 def outcome(ending: Ending) -> str:

@@ -18,16 +18,6 @@ class Aborted(Exception):
     """The job made way for a more urgent one. It changed nothing, and can run again."""
 
 
-class ReadFailed(Exception):
-    """Its message is safe to show. `reason` is the device API's code for it."""
-
-    def __init__(self, message: str, reason: str = "no_result", retry_after: float = 0) -> None:
-        super().__init__(message)
-        self.reason = reason
-        self.retry_after = retry_after
-        """The seconds after which another try may succeed, where that is known."""
-
-
 class Abort:
     """Asks a running job to stop, from another thread."""
 
@@ -64,6 +54,8 @@ class Abort:
 @dataclass(frozen=True)
 class Hints:
     language: str = "auto"
+    """Where it is empty, `Engine.open` fills in the one that the engine is set to."""
+
     last_heard_language: str | None = None
     terms: tuple[str, ...] = ()
     """Names and jargon to listen for, the most important first."""
@@ -72,7 +64,7 @@ class Hints:
     """Text of the kind that the caller expects."""
 
     commands: tuple[str, ...] = ()
-    """A style's phrases, such as "new line". In a prompt, Whisper would write them unsaid."""
+    """The caller's phrases, such as "new line". In a prompt, Whisper would write them unsaid."""
 
     translate: bool = False
     """Write English, whatever is spoken. Only for a model that `translates`."""

@@ -29,10 +29,10 @@ class Slot:
     state: State = State.LOADING
     recognizer: Recognizer | None = None
     partials: bool = False
-    joins: bool = field(default=False, kw_only=True)
+    joins: bool = False
     """Whether its readers are PassageReaders."""
 
-    times_words: bool = field(default=False, kw_only=True)
+    times_words: bool = False
     """Whether a reading of several windows can be split up again by its words' times."""
 
     problem: str = ""

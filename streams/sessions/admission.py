@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from common.http.errors import ApiError
 from common.presence import Caller, Presence, Visit
 from streams.api.choices import require_ready
 from streams.engine.engine import Engine
 from streams.engine.events import Ending, Event, outcome
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.sessions.session import LiveSession, Start
 
@@ -51,9 +52,9 @@ class Door(Generic[S]):
 class LiveSessions:
     def __init__(self, engine: Engine, presence: Presence) -> None:
         self._engine, self._presence = engine, presence
-        self._sessions: dict[object, list[LiveSession]] = defaultdict(list)
+        self._sessions: dict[Door[Any], list[LiveSession]] = defaultdict(list)
         self._live: dict[LiveSession, tuple[Cap, str]] = {}
-        self._numbers: dict[object, Iterator[int]] = defaultdict(partial(itertools.count, 1))
+        self._numbers: dict[Door[Any], Iterator[int]] = defaultdict(partial(itertools.count, 1))
 
     def of(self, door: Door[S]) -> list[S]:
         return cast(list[S], self._sessions[door])
@@ -65,9 +66,8 @@ class LiveSessions:
         language: str | None = None,
         terms: tuple[str, ...] = (),
     ) -> Start:
-        return lambda hear: self._engine.open(
-            hear, priority, label, partials=True, language=language, terms=terms
-        )
+        hints = Hints(language or "", commands=terms)
+        return lambda hear: self._engine.open(hear, priority, label, hints, partials=True)
 
     def admit(
         self, door: Door[S], caller: Caller, make: Callable[[int], S], socket: Visit | None = None

@@ -7,8 +7,8 @@ from dataclasses import InitVar, dataclass, field
 from typing import cast
 
 from streams.audio import pcm
-from streams.engine.events import Cancelled, Ending, Event, Failed, Partial, Segment
-from streams.engine.transcription import Listener, Transcription
+from streams.engine.events import Cancelled, Ending, Event, Failed, Listener, Partial, Segment
+from streams.engine.transcription import Transcription
 
 LEASE_SECONDS = 10
 # Where a protocol names no limit of its own. The slowest model reads a window sooner.

@@ -5,7 +5,7 @@ import email
 import openai
 import pytest
 
-from streams.remote import model_at
+from streams.engine.remote.recognizer import model_at
 from streams.settings import REMOTE_SERVICE
 from tests.support.openai_client import client_of
 from tests.support.realtime_client import COMPLETED, RealtimeClient

@@ -28,7 +28,7 @@ def refusal(server):
 def sending(scripted):
     """A server that may send to a stand-in. Only its pauses between tries are scripted."""
     with FakeService(None) as service:
-        server = scripted({**QUICK, "streams.remote.ANSWER_SECONDS": 60})
+        server = scripted({**QUICK, "streams.engine.remote.recognizer.ANSWER_SECONDS": 60})
         server.set(remote__url=service.url, remote__key=KEY, remote__consent="127.0.0.1")
         yield server.start("--model", "remote"), service
         assert KEY not in server.log.read_text()

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from streams.audio.pcm import Samples, from_seconds
@@ -12,6 +12,7 @@ from streams.engine.events import MODEL_CHANGED, Event, Failed, Final, Partial, 
 from streams.engine.live_turns.detector import TurnDetector
 from streams.engine.live_turns.turn import Answered, Delta, Turn, TurnEvent
 from streams.engine.models.catalog import UnsupportedLanguage
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.transcription import Transcription
 from streams.engine.voice import FRAME
@@ -22,15 +23,6 @@ MAX_UNANSWERED_TURNS = 1000
 
 class BacklogFull(Exception):
     """What was offered is not taken. All that came before it stays."""
-
-
-@dataclass(frozen=True)
-class Context:
-    """What the caller knows of the speech."""
-
-    language: str | None = None
-    prompt: str = ""
-    terms: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -48,12 +40,12 @@ class TurnTranscriber:
     """Only the oldest turn is read, so answers keep their order. It belongs to the event loop."""
 
     def __init__(self, engine: Engine, label: str, tell: Callable[[TurnEvent], None]) -> None:
-        self.context = Context()
+        self.hints = Hints("")
         """For the turns that have not begun."""
 
-        self.detector = TurnDetector(lambda turn: self._waiting.append((turn, self.context)), tell)
+        self.detector = TurnDetector(lambda turn: self._waiting.append((turn, self.hints)), tell)
         self._engine, self._label, self._tell = engine, label, tell
-        self._waiting: deque[tuple[Turn, Context]] = deque()
+        self._waiting: deque[tuple[Turn, Hints]] = deque()
         self._attempt: _Attempt | None = None
         self._told = ""
 
@@ -96,9 +88,9 @@ class TurnTranscriber:
 
     def _advance(self) -> None:
         while self._waiting:
-            turn, context = self._waiting[0]
+            turn, hints = self._waiting[0]
             try:
-                attempt = self._attempt = self._attempt or self._begin(context)
+                attempt = self._attempt = self._attempt or self._begin(hints)
             except UnsupportedLanguage as error:
                 if turn.end_ms is None:
                     return
@@ -114,16 +106,11 @@ class TurnTranscriber:
                     continue
             return
 
-    def _begin(self, context: Context) -> _Attempt:
+    def _begin(self, hints: Hints) -> _Attempt:
         attempt, model = _Attempt(), self._engine.held.model
+        hints = replace(hints, language=hints.language and model.checked_language(hints.language))
         attempt.transcription = self._engine.open(
-            partial(self._hear, attempt),
-            Priority.INTERACTIVE,
-            self._label,
-            partials=True,
-            language=context.language and model.checked_language(context.language),
-            prompt=context.prompt,
-            terms=context.terms,
+            partial(self._hear, attempt), Priority.INTERACTIVE, self._label, hints, partials=True
         )
         return attempt
 

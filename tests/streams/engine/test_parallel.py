@@ -9,21 +9,23 @@ from dataclasses import dataclass, field
 import numpy as np
 import pytest
 
+from common.outbound.endpoint import ServiceError
 from streams.engine.events import Cancelled, Ending, Segment
 from streams.engine.models.catalog import REMOTE
-from streams.engine.parallel import ParallelTranscription
-from streams.engine.recognizer import Abort, ReadFailed, Reading
+from streams.engine.recognizer import Abort, Hints, Reading
+from streams.engine.remote.transcription import RemoteTranscription
+from streams.engine.remote.uploads import UploadScheduler
 from streams.engine.scheduler import Priority
 from streams.engine.slot import Slot
-from streams.engine.uploads import UploadScheduler
+from streams.engine.vocabulary import Vocabulary
 from streams.engine.voice import FRAME, Frame
 from streams.engine.windows import Window
 from tests.support.hex import PATIENCE, eventually
 
 LIMIT = 3
-BUSY = ReadFailed("It is busy.", "unavailable", retry_after=0.001)
-AWAY = ReadFailed("It is away.", "unavailable", retry_after=600)
-REFUSED = ReadFailed("It needs your consent.", "consent_required")
+BUSY = ServiceError("It is busy.", "unavailable", retry_after=0.001)
+AWAY = ServiceError("It is away.", "unavailable", retry_after=600)
+REFUSED = ServiceError("It needs your consent.", "consent_required")
 
 
 @dataclass(eq=False)
@@ -65,9 +67,14 @@ class Service:
 
     def begin(self, numbers, priority=Priority.BACKGROUND, partials=False):
         events = queue.Queue()
-        options = {"priority": priority, "label": priority.name, "language": "en"}
-        work = ParallelTranscription(
-            self.scheduler, self.slot, events.put, partials=partials, **options
+        options = {"priority": priority, "label": priority.name, "hints": Hints("en")}
+        work = RemoteTranscription(
+            self.scheduler,
+            self.slot,
+            events.put,
+            partials=partials,
+            vocabulary=Vocabulary(),
+            **options,
         )
         work.outcome = lambda: heard(events)
         with self.scheduler.lock:
@@ -191,7 +198,7 @@ def test_live_speech_gets_through_a_service_that_takes_one_at_a_time(service):
     sessions = [service.begin([n], Priority.INTERACTIVE, partials=True) for n in range(3)]
     first, *refused = service.take(3)
     for request in refused:
-        request.answer(ReadFailed("It answered 429.", "unavailable"))
+        request.answer(ServiceError("It answered 429.", "unavailable"))
     eventually(lambda: len(service.scheduler.load().waiting) == 2)
     service.rule = Request.answer
     first.answer()
@@ -202,6 +209,22 @@ def test_live_speech_gets_through_a_service_that_takes_one_at_a_time(service):
 def test_a_service_that_always_fails_is_given_up(service, partials):
     service.rule = lambda request: request.answer(BUSY)
     assert service.begin(range(6), partials=partials).outcome()[1].message == "It is busy."
+
+
+def test_a_file_waits_for_a_busy_service_and_keeps_what_is_done(service):
+    service.scheduler.set_limit(1)
+    file = service.begin(range(2))
+    for error in None, BUSY, BUSY, None:
+        service.take(1)[0].answer(error)
+    assert file.outcome()[1].text == "w0 w1"
+
+
+@pytest.mark.parametrize(("partials", "tries"), [(False, 6), (True, 1)])
+def test_the_waits_are_bounded_and_not_for_live_speech(service, partials, tries):
+    sent = []
+    service.rule = lambda request: (sent.append(request), request.answer(BUSY))
+    assert service.begin([0], partials=partials).outcome()[1].message == "It is busy."
+    assert len(sent) == tries
 
 
 def test_a_new_limit_holds_at_once(service):

@@ -7,13 +7,15 @@ from contextlib import closing
 import pytest
 
 from streams.engine.events import Ending, Segment
+from streams.engine.local import LocalTranscription
 from streams.engine.models import catalog
 from streams.engine.parakeet.decoder import Token
 from streams.engine.parakeet.recognizer import Parakeet
 from streams.engine.parakeet.searching import count_spoken
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority, Scheduler
 from streams.engine.slot import Slot
-from streams.engine.transcription import Transcription
+from streams.engine.vocabulary import Vocabulary
 from tests.support.hex import MODELS, PATIENCE, eventually
 from tests.support.speech import OTHER_SENTENCE, SENTENCE, say, silence, words
 
@@ -28,8 +30,15 @@ class Talk:
     def __init__(self, scheduler, slot, door, language):
         priority, partials = DOORS[door]
         self.events = queue.Queue()
-        options = {"priority": priority, "label": "", "language": language, "partials": partials}
-        self.transcription = Transcription(scheduler, slot, self.events.put, **options)
+        options = {
+            "priority": priority,
+            "label": "",
+            "vocabulary": Vocabulary(),
+            "partials": partials,
+        }
+        self.transcription = LocalTranscription(
+            scheduler, slot, self.events.put, hints=Hints(language), **options
+        )
         scheduler.add(self.transcription)
 
     def say(self, *parts):

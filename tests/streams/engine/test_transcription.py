@@ -5,11 +5,12 @@ from contextlib import closing
 import pytest
 
 from streams.engine.events import Cancelled, Ending, Failed, Final, Partial
+from streams.engine.local import LocalTranscription
 from streams.engine.models import catalog
-from streams.engine.recognizer import ReadFailed, Reading
+from streams.engine.recognizer import Hints, Reading
 from streams.engine.scheduler import Priority, Scheduler
 from streams.engine.slot import Slot
-from streams.engine.transcription import Transcription
+from streams.engine.vocabulary import Vocabulary
 from tests.support.hex import PATIENCE, eventually
 from tests.support.speech import join, say, silence
 
@@ -52,8 +53,15 @@ def begin(puppet, scheduler):
 
     def begin(priority=Priority.STREAM, audio=None, partials=False):
         events = queue.Queue()
-        options = {"priority": priority, "label": "", "language": "en", "partials": partials}
-        transcription = Transcription(scheduler, slot, events.put, **options)
+        options = {
+            "priority": priority,
+            "label": "",
+            "vocabulary": Vocabulary(),
+            "partials": partials,
+        }
+        transcription = LocalTranscription(
+            scheduler, slot, events.put, hints=Hints("en"), **options
+        )
         transcription.next_event = lambda kind=Ending: next(
             event
             for event in iter(lambda: events.get(timeout=PATIENCE), None)
@@ -174,30 +182,3 @@ def test_a_reader_that_cannot_be_made_fails_one_job(begin, puppet):
 def test_a_stream_finishes_while_a_clip_is_always_being_decoded(begin, scheduler):
     with scheduler.making_way():
         assert begin(audio=say()).next_event().text == "words"
-
-
-def refuse(puppet, *answers):
-    remaining = list(answers)
-
-    def read(audio, abort, settle_before=0):
-        puppet.started.append(len(audio))
-        if isinstance(answer := remaining.pop(0), Exception):
-            raise answer
-        return Reading(answer)
-
-    puppet.read = read
-
-
-BUSY = ReadFailed("It is busy.", "unavailable", retry_after=0.01)
-
-
-def test_a_file_waits_for_a_busy_service_and_keeps_what_is_done(begin, puppet):
-    refuse(puppet, "one", BUSY, BUSY, "two")
-    assert begin(Priority.BACKGROUND, join(say(), silence(5), say())).next_event().text == "one two"
-
-
-def test_the_waits_are_bounded_and_not_for_live_speech(begin, puppet):
-    refuse(puppet, *[BUSY] * 7)
-    assert begin(Priority.BACKGROUND, say()).next_event().message == "It is busy."
-    assert len(puppet.started) == 6
-    assert begin(audio=say(), partials=True).next_event().message == "It is busy."

@@ -1,23 +1,22 @@
-"""The model `remote`: each window is uploaded to an OpenAI-compatible service."""
+"""Uploads one window, with the tries that a brief fault needs. It raises ServiceError."""
 
 import asyncio
 import re
 import threading
 import time
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Protocol
 
 from common.outbound.endpoint import FORBIDDEN_CODES, ServiceError
 from common.outbound.retries import retrying
-from common.outbound.services import Access
 from streams.audio import pcm
 from streams.engine import languages
-from streams.engine.recognizer import Abort, Hints, ReadFailed, Reading
+from streams.engine.recognizer import Abort, Hints, Reading
 from streams.engine.text import one_line, without_controls
-from streams.settings import REMOTE_SERVICE
 
 # For each try, on top of the window's own length.
 ANSWER_SECONDS = 15
@@ -31,17 +30,32 @@ OPENAI_HOST = re.compile(r"(.+\.)?api\.openai\.com")
 NO_SUCH_MODEL = 400, 404, 410
 
 
-@lru_cache(maxsize=1)
-def _stored_at(tick: float) -> Access:
-    """All the uploads under way share one look at the database."""
-    return REMOTE_SERVICE.stored()
+class Access(Protocol):
+    """The service's settings at one moment. They are stored by Django, which the engine lacks."""
+
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def host(self) -> str: ...
+
+    @property
+    def model(self) -> str: ...
+
+    def refusal(self) -> ServiceError | None: ...
+
+    async def post(self, route: str, seconds: float, **content: Any) -> Any: ...
 
 
 class Remote:
     device = "another computer"
     incremental = False
 
-    def __init__(self) -> None:
+    def __init__(self, stored: Callable[[], Access]) -> None:
+        self.stored = stored
+        self.stored_at = lru_cache(maxsize=1)(lambda tick: stored())
+        """All the uploads under way share one look at the database."""
+
         self.loop = asyncio.get_running_loop()
         self.last_upload: tuple[Access | None, str] = None, ""
         """The settings that it was made with, and why it failed, if it did."""
@@ -72,13 +86,13 @@ class RemoteReader:
     hints: Hints
 
     def read(self, audio: pcm.Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
-        access, failures_before = REMOTE_SERVICE.stored(), self.remote.failures
+        access, failures_before = self.remote.stored(), self.remote.failures
         try:
             reading = _reading(access, self._ask(access, audio, abort))
         except ServiceError as error:
             if error.code not in FORBIDDEN_CODES:
                 self.remote.note_failure(access, str(error))
-            raise ReadFailed(str(error), error.code, error.retry_after) from None
+            raise
         self.remote.note_success(access, failures_before)
         return reading
 
@@ -101,7 +115,7 @@ class RemoteReader:
 
     def _upload(self, access: Access, model: str, audio: pcm.Samples, abort: Abort) -> Any:
         abort.check()
-        request = retrying()(
+        request: Coroutine[Any, Any, Any] = retrying()(
             access.post,
             "audio/transcriptions",
             ANSWER_SECONDS + len(audio) / pcm.SAMPLE_RATE,
@@ -114,7 +128,7 @@ class RemoteReader:
                 while True:
                     with suppress(TimeoutError):
                         return upload.result(LOOK_SECONDS)
-                    if refusal := _stored_at(time.monotonic() // LOOK_SECONDS).refusal():
+                    if refusal := self.remote.stored_at(time.monotonic() // LOOK_SECONDS).refusal():
                         raise refusal
         finally:
             upload.cancel()

@@ -1,0 +1,1 @@
+"""The model `remote`: each window is uploaded to an OpenAI-compatible service."""

@@ -1,0 +1,53 @@
+"""Tells a listener the text that has been read, in the owner's spelling. It takes no lock."""
+
+from streams.audio.pcm import to_ms
+from streams.engine import text
+from streams.engine.events import Final, Listener, Partial, Segment, Word
+from streams.engine.recognizer import Reading
+from streams.engine.vocabulary import Vocabulary
+from streams.engine.windows import DECAY, Window
+
+
+class Transcript:
+    def __init__(self, listener: Listener, vocabulary: Vocabulary) -> None:
+        self.listener, self.vocabulary = listener, vocabulary
+        self.segments: list[Segment] = []
+        self.heard: list[str] = []
+        self.language: str | None = None
+        self._shown = Partial(0, "", "")
+        self._shown_reading: Reading | None = None
+
+    def add(self, window: Window, reading: Reading) -> None:
+        """A window's final text. Its words have their times in the recording."""
+        if not any(character.isalnum() for character in reading.text):
+            return
+        self.heard.append(reading.text)
+        # The vocabulary may leave all of its words out.
+        if (segment := self._segment(window, reading)).text:
+            self.segments.append(segment)
+            self.language, self._shown = reading.language, Partial(len(self.segments), "", "")
+            self.listener(segment)
+
+    def show_running(self, reading: Reading) -> None:
+        if reading is self._shown_reading:
+            return
+        self._shown_reading = reading
+        stable = self.vocabulary.rewrite_stable(reading.stable)
+        tentative = self.vocabulary.rewrite(reading.text).removeprefix(stable)
+        if (latest := Partial(len(self.segments), stable, tentative)) != self._shown:
+            self._shown = latest
+            self.listener(latest)
+
+    def final(self, duration_ms: int) -> Final:
+        joined = text.join(segment.text for segment in self.segments)
+        return Final(joined, tuple(self.segments), duration_ms, self.language)
+
+    def _segment(self, window: Window, reading: Reading) -> Segment:
+        start = to_ms(max(window.start, window.speech_start - DECAY))
+        end = to_ms(min(window.end, window.speech_end + DECAY))
+        words = []
+        for word in self.vocabulary.rewrite_words(reading.words):
+            word_start = min(max(word.start_ms, start), end - 1)
+            words.append(Word(word.text, word_start, min(max(word.end_ms, word_start + 1), end)))
+        written = self.vocabulary.rewrite(reading.text)
+        return Segment(len(self.segments), start, end, written, tuple(words))
