@@ -1,23 +1,16 @@
 """Cuts a continuous source into utterances at its pauses."""
 
 import time
-from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from streams.audio import pcm
-from streams.engine.voice import Frame, VoiceDetector
-from streams.engine.windows import (
-    CONTINUING_VOICE,
-    FEWEST_VOICED,
-    MARGIN_BEFORE,
-    OPENING_VOICE,
-    frames_in,
-)
+from streams.engine.pauses import CONTINUING_VOICE, FEWEST_VOICED, MARGIN_BEFORE, Sound, frames_in
+from streams.engine.voice import VoiceDetector
 
 PAUSE_SECONDS = 0.8
-# (least length, least pause): someone who never stops is cut at ever shorter pauses.
+# Someone who never stops is cut at ever shorter pauses.
 HASTY_CUTS = ((frames_in(20), frames_in(0.3)), (frames_in(45), 1), (frames_in(60), 0))
 # Quiet 24-bit audio is raised to this peak, or little of it would be left in 16 bits.
 LEAST_PEAK = 0.05
@@ -31,66 +24,49 @@ class Utterance:
 
     complete: bool = False
     last_grown: float = field(default_factory=time.monotonic)
+    _peak: float = LEAST_PEAK / MAX_GAIN
 
     @property
     def seconds(self) -> float:
         return len(self.audio) / 2 / pcm.SAMPLE_RATE
 
+    def add(self, samples: pcm.Samples) -> None:
+        self._peak = float(np.abs(samples).max(initial=self._peak))
+        self.audio += pcm.to_s16le(samples * max(LEAST_PEAK / self._peak, 1))
+        self.last_grown = time.monotonic()
+
 
 class Cutter:
     def __init__(self, pause_seconds: float = PAUSE_SECONDS) -> None:
         self._cuts = ((0, frames_in(pause_seconds)), *HASTY_CUTS)
-        self._detector = VoiceDetector()
-        self._before: deque[Frame] = deque(maxlen=MARGIN_BEFORE + FEWEST_VOICED)
+        self._detector, self._sound = VoiceDetector(), Sound()
         self._open: Utterance | None = None
-        self._length = self._pause = 0
-        self._peak = 0.0
 
     def push(self, samples: pcm.Samples) -> list[Utterance]:
         """Returns the utterances that have begun."""
-        begun = []
+        begun, sound = [], self._sound
         for frame in self._detector.push(samples):
+            sound.add(frame, CONTINUING_VOICE)
             if self._open:
-                self._extend(frame)
+                self._open.add(frame.samples)
+                if sound.has_ended(len(sound.frames), self._cuts):
+                    self._close()
                 continue
-            self._before.append(frame)
-            if self._speech_has_begun():
-                begun.append(self._begin())
+            sound.cut(-(MARGIN_BEFORE + FEWEST_VOICED))
+            if sound.is_speech(sound.voiced):
+                self._open = Utterance()
+                self._open.add(np.concatenate([each.samples for each in sound.frames]))
+                begun.append(self._open)
         return begun
 
     def cut(self) -> None:
         """For the end of the source, or a gap in it."""
         if self._open:
-            self._write(self._detector.flush())
-            self._close()
+            self._open.add(self._detector.flush())
+        self._close()
         self._detector = VoiceDetector()
-        self._before.clear()
-
-    def _speech_has_begun(self) -> bool:
-        voices = [frame.voice for frame in self._before]
-        voiced = sum(voice >= CONTINUING_VOICE for voice in voices)
-        return voiced >= FEWEST_VOICED and max(voices) >= OPENING_VOICE
-
-    def _begin(self) -> Utterance:
-        self._open = Utterance()
-        self._length, self._pause, self._peak = len(self._before), 0, LEAST_PEAK / MAX_GAIN
-        self._write(np.concatenate([frame.samples for frame in self._before]))
-        self._before.clear()
-        return self._open
-
-    def _extend(self, frame: Frame) -> None:
-        self._write(frame.samples)
-        self._length += 1
-        self._pause = 0 if frame.voice >= CONTINUING_VOICE else self._pause + 1
-        if any(self._length >= length and self._pause >= pause for length, pause in self._cuts):
-            self._close()
-
-    def _write(self, samples: pcm.Samples) -> None:
-        assert self._open
-        self._peak = float(np.abs(samples).max(initial=self._peak))
-        self._open.audio += pcm.to_s16le(samples * max(LEAST_PEAK / self._peak, 1))
-        self._open.last_grown = time.monotonic()
 
     def _close(self) -> None:
-        assert self._open
-        self._open.complete, self._open = True, None
+        self._sound.cut()
+        if self._open:
+            self._open.complete, self._open = True, None

@@ -11,8 +11,9 @@ import numpy as np
 
 from streams.audio.pcm import Samples, to_ms
 from streams.engine.events import Word
+from streams.engine.pauses import CONTINUING_VOICE, frames_in
 from streams.engine.voice import FRAME, Frame
-from streams.engine.windows import CONTINUING_VOICE, Window, frames_in
+from streams.engine.windows import Window
 
 # The quiet that is kept on each side of a sound.
 QUIET_BEFORE, QUIET_AFTER = frames_in(0.13), frames_in(0.13)

@@ -1,6 +1,7 @@
 """Finds where turns begin and end. It calls no speech model, and counts time in audio."""
 
 import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,14 +9,8 @@ import numpy as np
 
 from streams.audio.pcm import Samples, to_ms
 from streams.engine.live_turns.turn import Committed, SpeechStarted, SpeechStopped, Turn, TurnEvent
-from streams.engine.voice import FRAME, Frame, VoiceDetector, is_hum
-from streams.engine.windows import (
-    CONTINUING_VOICE,
-    FEWEST_VOICED,
-    MARGIN_BEFORE,
-    OPENING_VOICE,
-    frames_in,
-)
+from streams.engine.pauses import CONTINUING_VOICE, MARGIN_BEFORE, OPENING_VOICE, Sound, frames_in
+from streams.engine.voice import FRAME, VoiceDetector, is_hum
 
 FRAME_MS = to_ms(FRAME)
 # A sound that is over for this long, and was not yet taken for speech, is forgotten.
@@ -23,7 +18,7 @@ FALSE_START = frames_in(0.32)
 # More quiet than this is not kept, so a turn that waits for its commit does not grow.
 LONGEST_PAUSE = frames_in(2)
 # A long turn ends at the next breath, and the longest wherever it is.
-LONG_TURN, BREATH, LONGEST_TURN = frames_in(120), frames_in(0.2), frames_in(300)
+LONG_CUTS = (frames_in(120), frames_in(0.2)), (frames_in(300), 0)
 
 
 @dataclass(frozen=True)
@@ -43,11 +38,9 @@ class TurnDetector:
         self._voice = VoiceDetector()
         self._numbers = itertools.count(1)
         self._received = self._judged = self._buffer_start = 0
-        self._lead: list[Frame] = []
+        self._sound = Sound()
         """The latest frames that no turn has yet."""
 
-        self._onset: int | None = None
-        self._voiced = self._quiet = 0
         self._announced = False
 
     @property
@@ -79,31 +72,29 @@ class TurnDetector:
     def _judge(self, samples: Samples) -> None:
         for frame in self._voice.push(samples):
             self._judged = min(self._judged + FRAME, self._received)
-            self._lead.append(frame)
-            is_voice = frame.voice >= self._threshold()
-            self._voiced += is_voice
-            self._quiet = 0 if is_voice else self._quiet + 1
+            self._sound.add(frame, self._threshold())
             if turn := self.turn or self._open_at_speech():
                 self._extend(turn)
 
     def _threshold(self) -> float:
         if self.rule is None:
             return CONTINUING_VOICE
-        return self.rule.threshold * (CONTINUING_VOICE / OPENING_VOICE if self._voiced else 1)
+        begun = self.turn or self._sound.voiced
+        return self.rule.threshold * (CONTINUING_VOICE / OPENING_VOICE if begun else 1)
 
     def _open_at_speech(self) -> Turn | None:
-        if not self._voiced or self._quiet >= FALSE_START:
-            self._onset, self._voiced = None, 0
-            del self._lead[:-MARGIN_BEFORE]
+        sound = self._sound
+        if not sound.voiced or sound.pause >= FALSE_START:
+            sound.voiced.clear()
+            sound.cut(-MARGIN_BEFORE)
             return None
-        if self._onset is None:
-            self._onset = len(self._lead) - 1
         if self.rule is None:
             return self._open(self._buffer_start)
-        sound = self._lead[self._onset :]
-        if self._voiced < FEWEST_VOICED or is_hum(sound):
+        onset = sound.frames[sound.voiced[0] :]
+        # The first of them has passed the rule's own threshold.
+        if not sound.is_speech(sound.voiced, clear=0) or is_hum(onset):
             return None
-        start = self._judged - len(sound) * FRAME - self.rule.prefix_ms * FRAME // FRAME_MS
+        start = self._judged - len(onset) * FRAME - self.rule.prefix_ms * FRAME // FRAME_MS
         return self._open(max(start, self._buffer_start))
 
     def _open(self, start: int) -> Turn:
@@ -112,22 +103,20 @@ class TurnDetector:
         return turn
 
     def _extend(self, turn: Turn) -> None:
-        if self._quiet <= LONGEST_PAUSE:
-            turn.frames += self._lead
-            self._lead.clear()
-        del self._lead[:-MARGIN_BEFORE]
+        if self._sound.pause <= LONGEST_PAUSE:
+            turn.frames += self._sound.cut()
+        self._sound.cut(-MARGIN_BEFORE)
         if self.rule is None:
             return
         if not self._announced:
             self._announced = True
             self._tell(SpeechStarted(turn))
-        paused = self._quiet * FRAME_MS >= max(self.rule.silence_ms, 1)
-        length = len(turn.frames)
-        if paused or length >= (LONG_TURN if self._quiet >= BREATH else LONGEST_TURN):
+        pause = max(math.ceil(self.rule.silence_ms / FRAME_MS), 1)
+        if self._sound.has_ended(len(turn.frames), [(0, pause), *LONG_CUTS]):
             self._end(turn)
 
     def _end(self, turn: Turn) -> None:
-        turn.frames += self._lead
+        turn.frames += self._sound.frames
         turn.end_ms = to_ms(self._judged)
         self._reset()
         self._tell(Committed(turn))
@@ -135,6 +124,5 @@ class TurnDetector:
     def _reset(self) -> None:
         if self.turn and self._announced:
             self._tell(SpeechStopped(self.turn, to_ms(self._judged)))
-        self.turn, self._lead, self._onset, self._announced = None, [], None, False
-        self._voiced = self._quiet = 0
+        self.turn, self._sound, self._announced = None, Sound(), False
         self._buffer_start = self._judged

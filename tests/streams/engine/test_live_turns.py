@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from devices.realtime.formats import Decoder, Encoding
 from streams.engine.live_turns.detector import LONGEST_PAUSE, TurnDetector
 from streams.engine.live_turns.turn import Committed
+from streams.engine.pauses import MARGIN_BEFORE
 from streams.engine.voice import FRAME
-from streams.engine.windows import MARGIN_BEFORE
 from tests.support.noise import NOISES
 from tests.support.realtime_client import encoded
 from tests.support.speech import OTHER_SENTENCE, join, say, silence

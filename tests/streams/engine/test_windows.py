@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from streams.engine.pauses import FEWEST_VOICED, frames_in
 from streams.engine.voice import FRAME, Frame, VoiceDetector
-from streams.engine.windows import FEWEST_VOICED, Windower, frames_in
+from streams.engine.windows import Windower
 from tests.support.noise import NOISES
 from tests.support.speech import say
 
