@@ -1,12 +1,12 @@
 import glob
 import os
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-REPLACE_TRIES = 40 if os.name == "nt" else 0
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_fixed
+
+REPLACE_TRIES = 40 if os.name == "nt" else 1
 
 
 def write_private(path: Path, content: bytes) -> None:
@@ -28,13 +28,14 @@ def drop_unfinished(path: Path) -> None:
         unfinished.unlink(missing_ok=True)
 
 
+@retry(
+    retry=retry_if_exception_type(PermissionError),
+    stop=stop_after_attempt(REPLACE_TRIES),
+    wait=wait_fixed(0.05),
+    reraise=True,
+)
 def _replace(new: Path, path: Path) -> None:
     """Windows refuses while a reader or a virus scanner has either file open, which is brief."""
-    for _ in range(REPLACE_TRIES):
-        with suppress(PermissionError):
-            new.replace(path)
-            return
-        time.sleep(0.05)
     new.replace(path)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import serial
+from tenacity import Retrying, retry_if_exception_type, wait_fixed
 
 from common.errors import OwnerError
 from devices.bridges.raw import WIDTHS, Converter, Layout
@@ -39,10 +40,8 @@ def read(name: str, baud: int, layout: Layout, say: Callable[[str], object]) -> 
         with suppress(OSError), port:
             yield from _blocks(port, layout)
         say(f"{name} is gone. Waiting for it to return.")
-        while not port.is_open:
-            time.sleep(REOPEN_SECONDS)
-            with suppress(OSError):
-                port.open()
+        time.sleep(REOPEN_SECONDS)
+        Retrying(retry=retry_if_exception_type(OSError), wait=wait_fixed(REOPEN_SECONDS))(port.open)
         say(f"{name} is back.")
 
 

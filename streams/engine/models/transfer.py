@@ -3,6 +3,7 @@
 `hf_hub_download` deletes its partial file when it fails, so only the hub's HTTP client is used.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from pathlib import Path
@@ -10,6 +11,7 @@ from time import monotonic, sleep
 
 from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from tenacity import Retrying, retry_if_exception_type
 
 from common.outbound.proxies import correct_socks_scheme
 from streams.engine.models.catalog import ModelError
@@ -41,15 +43,21 @@ class Transfer:
             raise self._failure("HF_HUB_OFFLINE is set")
         correct_socks_scheme()
         path.parent.mkdir(parents=True, exist_ok=True)
-        while size_of(path) < file.size:
-            try:
-                self._append(file, path)
-            except TransientError as error:
-                if (pause := next(self._pauses, None)) is None:
-                    raise self._failure(str(error), resumable=size_of(path) > 0) from error
-                sleep(pause)
+        retrying = Retrying(
+            retry=retry_if_exception_type(TransientError),
+            wait=lambda state: next(self._pauses, math.inf),
+            stop=lambda state: state.upcoming_sleep == math.inf,
+            sleep=sleep,
+            reraise=True,
+        )
+        try:
+            retrying(self._append, file, path)
+        except TransientError as error:
+            raise self._failure(str(error), resumable=size_of(path) > 0) from error
 
     def _append(self, file: File, path: Path) -> None:
+        if size_of(path) >= file.size:
+            return
         reported = monotonic()
         with path.open("ab") as stream:
             for piece in self._pieces(file, stream.tell()):
