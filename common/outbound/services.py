@@ -162,7 +162,9 @@ class Service:
         self.consent = declare(
             "consent", forms.CharField, "Consent", "The host that may be sent to."
         )
-        self.url.before_change.append(self._forget_key_of_old_host)
+        self._tie_to_host(
+            self.key, "The API key for {} was deleted, so that no other host gets it."
+        )
         self.key.before_change.append(self._note_removal)
         SERVICES[name] = self
 
@@ -181,12 +183,15 @@ class Service:
     def live(self) -> Access:
         return self._access(lambda setting: setting.live)
 
-    def _forget_key_of_old_host(self, url: str) -> str | None:
-        old = self.stored()
-        if not old.key or old.host in ("", urlsplit(url).hostname):
-            return None
-        self.key.set("")
-        return f"The API key for {old.host} was deleted, so that no other host gets it."
+    def _tie_to_host(self, setting: Setting[str], notice: str) -> None:
+        def forget(url: str) -> str | None:
+            old_host = self.stored().host
+            if not setting.get() or old_host in ("", urlsplit(url).hostname):
+                return None
+            setting.set("")
+            return notice.format(old_host)
+
+        self.url.before_change.append(forget)
 
     def _note_removal(self, key: str) -> str | None:
         return f"{self.title}: the API key is removed." if self.key.get() and not key else None
@@ -211,14 +216,7 @@ class PinnableService(Service):
             help_text="For a paired Hexsite. If it is set, no other certificate is trusted.",
         )
         self.fingerprint: Setting[str] = Setting(f"{name}.fingerprint", "", typed, self.title)
-        self.url.before_change.append(self._forget_fingerprint_of_old_host)
-
-    def _forget_fingerprint_of_old_host(self, url: str) -> str | None:
-        old = self.stored()
-        if not old.fingerprint or old.host in ("", urlsplit(url).hostname):
-            return None
-        self.fingerprint.set("")
-        return f"The fingerprint of {old.host} was deleted."
+        self._tie_to_host(self.fingerprint, "The fingerprint of {} was deleted.")
 
     def _access(self, value: Callable[[Setting[Any]], Any]) -> Access:
         return replace(super()._access(value), fingerprint=value(self.fingerprint))

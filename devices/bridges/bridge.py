@@ -12,15 +12,9 @@ from devices.bridges.utterances import PAUSE_SECONDS, Cutter, Utterance
 from streams.audio.pcm import Samples
 
 IDLE_LOOK_SECONDS = 1
-# The seconds to wait before another try, for the refusals that pass.
-RETRIES = {
-    "busy": 1,
-    "unreachable": 1,
-    "unavailable": 1,
-    "idle_timeout": 1,
-    "timeout": 1,
-    "rate_limited": 1,
-}
+# These refusals pass.
+PASSING = ("busy", "unreachable", "unavailable", "idle_timeout", "timeout", "rate_limited")
+RETRY_SECONDS = 1
 # After a device has run out of bytes, until it has enough for the longest utterance.
 REFILL_SECONDS = 20
 # These cost the one utterance. Any other refusal, such as a revoked token, ends the bridge.
@@ -113,7 +107,7 @@ class Bridge:
                     raise
                 self._tolerate(error)
                 out_of_bytes = started and error.code == "rate_limited"
-                self._stopped.wait(REFILL_SECONDS if out_of_bytes else RETRIES[error.code])
+                self._stopped.wait(REFILL_SECONDS if out_of_bytes else RETRY_SECONDS)
             else:
                 self._recover()
                 self.on_result(result)
@@ -124,7 +118,7 @@ class Bridge:
         self.say(message)
 
     def _tolerate(self, error: HexError) -> None:
-        if error.code not in RETRIES:
+        if error.code not in PASSING:
             raise error
         if error.code != self._trouble:
             self._trouble = error.code

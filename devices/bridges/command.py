@@ -87,7 +87,7 @@ def bridge() -> None:
 @with_layout
 @insert_option
 @style_option
-def stdin(target: Target, layout: "Layout", insert: bool, style: str | None = None) -> None:
+def stdin(target: Target, layout: "Layout", insert: bool, style: str | None) -> None:
     """Read raw audio or WAV from a pipe, and print a line for each utterance."""
     from devices.bridges import pipe
 
@@ -107,7 +107,7 @@ def stdin(target: Target, layout: "Layout", insert: bool, style: str | None = No
 @insert_option
 @style_option
 def serial(
-    port: str, baud: int, target: Target, layout: "Layout", insert: bool, style: str | None = None
+    port: str, baud: int, target: Target, layout: "Layout", insert: bool, style: str | None
 ) -> None:
     """Read raw audio from a board. For an INMP441's 32-bit words, add --format s32le."""
     from devices.bridges import serial_port
@@ -120,7 +120,7 @@ def serial(
 @with_target
 @insert_option
 @style_option
-def omi(address: str | None, target: Target, insert: bool, style: str | None = None) -> None:
+def omi(address: str | None, target: Target, insert: bool, style: str | None) -> None:
     """Listen to an Omi pendant over Bluetooth LE."""
     try:
         from devices.bridges import omi as pendant

@@ -22,7 +22,7 @@ from wyoming.ping import Ping, Pong
 
 from common.addresses import is_loopback
 from common.errors import OwnerError
-from devices.bridges.bridge import RETRIES, Bridge
+from devices.bridges.bridge import PASSING, Bridge
 from devices.bridges.client import Client
 from devices.bridges.errors import HexError
 from devices.bridges.raw import Converter, Layout
@@ -173,7 +173,7 @@ class Service:
             if self._capabilities is None:
                 self._capabilities = await asyncio.to_thread(self._client.capabilities)
         except HexError as error:
-            if error.code not in RETRIES:
+            if error.code not in PASSING:
                 raise
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -35,8 +35,8 @@ def list_models() -> None:
             "*" if model == held else "",
             model.name,
             "unfinished" if model in unfinished else installed,
-            decimal(model.download_bytes) if model.source else "-",
-            decimal(unfinished.get(model, model.disk_bytes)) if model.source else "-",
+            decimal(model.download_bytes) if model.sources else "-",
+            decimal(unfinished.get(model, model.disk_bytes)) if model.sources else "-",
             str(len(model.languages) or "any"),
             f"{model.summary} {model.credit}".strip(),
         )

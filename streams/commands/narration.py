@@ -73,7 +73,7 @@ async def narrate(engine: "Engine") -> None:
 
 
 def _announce(model: Model) -> None:
-    if model.source:
+    if model.sources:
         sizes = f"{decimal(model.download_bytes)} to download, {decimal(model.disk_bytes)} to keep"
         click.echo(f"Preparing {model.title} ({model.name}), once: {sizes}.", err=True)
 

@@ -24,7 +24,7 @@ _UNSTARTED = cast(Start, lambda listener: None)
 @dataclass(eq=False, kw_only=True)
 class LiveSession:
     start: InitVar[Start] = _UNSTARTED
-    """Opens the transcription. The first release's callers leave it out, and assign one."""
+    """Opens the transcription. A session that opens one for each turn leaves it out."""
 
     transcription: Transcription = field(init=False)
     lease_ends: float | None = None

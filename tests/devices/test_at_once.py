@@ -149,7 +149,7 @@ def test_home_assistant_gets_an_error_when_no_text_comes(server, monkeypatch):
 def test_a_bridge_gives_up_on_a_recording_of_any_length(monkeypatch, code, utterances):
     monkeypatch.setattr(backlog, "MAX_HELD_SECONDS", 2 * len(say()) / 16000)
     monkeypatch.setattr(backlog, "RECORDING_PACE", 0)
-    monkeypatch.setitem(bridge.RETRIES, code, 0.01)
+    monkeypatch.setattr(bridge, "RETRY_SECONDS", 0.01)
     client, said = MagicMock(), []
     client.start.side_effect = HexError(code, "Not now.")
     patient = bridge.Bridge(client, print, said.append, patience_seconds=0.05)

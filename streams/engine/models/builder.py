@@ -32,7 +32,7 @@ def prepare(
     with FileLock(store.lock_path(model)):
         if store.installed(model) and not origin:
             return
-        if model.source is None:
+        if not model.sources:
             _prove(model, store.folder(model))
             store.mark_installed(model)
             return
@@ -76,12 +76,12 @@ def _download(model: Model, folder: Path, offline: bool) -> dict[str, Path]:
     def report(done: int) -> None:
         _tell(Progress("downloading", earlier + done, model.download_bytes))
 
-    for source in model.all_sources:
+    for source in model.sources:
         sources |= download.download(source, folder, report, offline=offline)
         earlier += source.size
     _tell(Progress("verifying"))
     try:
-        download.verify_all(model.all_sources, sources)
+        download.verify(model.sources, sources)
     except download.CorruptFiles as error:
         for path in error.paths:
             if path.is_relative_to(folder):

@@ -11,6 +11,7 @@ from typing import Literal
 from common.errors import OwnerError
 from streams.engine import languages
 from streams.engine.models import sources
+from streams.engine.models.sources import Source
 
 # The Hex app's own ids. Its client accepts no others but `custom-<16 hex digits>`.
 HEX_IDS = {"parakeet_v3", "whisper_large_v3_turbo"}
@@ -38,10 +39,11 @@ class Model:
     title: str
     family: Literal["parakeet", "whisper", "remote", "speakers"]
     languages: tuple[str, ...]
-    source: sources.Source | None = None
+    sources: tuple[Source, ...] = ()
+    """Empty for the remote engine, or a folder of the owner's own."""
+
     disk_bytes: int = 0
     summary: str = ""
-    more_sources: tuple[sources.Source, ...] = ()
     credit: str = ""
 
     @property
@@ -56,12 +58,8 @@ class Model:
         return self.name if self in OFFERED else self.id
 
     @property
-    def all_sources(self) -> tuple[sources.Source, ...]:
-        return (self.source, *self.more_sources) if self.source else ()
-
-    @property
     def download_bytes(self) -> int:
-        return sum(source.size for source in self.all_sources)
+        return sum(source.size for source in self.sources)
 
     @property
     def language_names(self) -> list[str]:
@@ -88,7 +86,7 @@ CATALOG = (
         "Parakeet v3",
         "parakeet",
         languages.PARAKEET,
-        sources.PARAKEET_V3,
+        (sources.PARAKEET_V3,),
         670_000_000,
         "The fastest and most accurate choice for 25 European languages. It can't tell when it "
         "hears another, such as Japanese, and writes nonsense. Use Whisper small for those.",
@@ -98,7 +96,7 @@ CATALOG = (
         "Whisper tiny",
         "whisper",
         languages.WHISPER,
-        sources.WHISPER_TINY,
+        (sources.WHISPER_TINY,),
         43_000_000,
         "For very small computers. It makes many mistakes.",
     ),
@@ -107,7 +105,7 @@ CATALOG = (
         "Whisper base",
         "whisper",
         languages.WHISPER,
-        sources.WHISPER_BASE,
+        (sources.WHISPER_BASE,),
         80_000_000,
         "A small download that runs on any computer.",
     ),
@@ -116,7 +114,7 @@ CATALOG = (
         "Whisper small",
         "whisper",
         languages.WHISPER,
-        sources.WHISPER_SMALL,
+        (sources.WHISPER_SMALL,),
         252_000_000,
         "The usual choice for languages that Parakeet lacks.",
     ),
@@ -125,7 +123,7 @@ CATALOG = (
         "Whisper large v3 turbo",
         "whisper",
         (*languages.WHISPER, "yue"),
-        sources.WHISPER_LARGE_V3_TURBO,
+        (sources.WHISPER_LARGE_V3_TURBO,),
         820_000_000,
         "The most accurate Whisper. It is slow without a graphics card.",
     ),
@@ -146,10 +144,9 @@ SPEAKERS = Model(
     "Speaker detection",
     "speakers",
     (),
-    sources.SPEAKER_SEGMENTATION,
+    tuple(sources.SPEAKER_FILES.values()),
     34_300_000,
     "Two small models that tell speakers apart, beside any speech model.",
-    more_sources=(sources.SPEAKER_EMBEDDING,),
     credit="Segmentation 3.0 by pyannote (MIT), and CAM++ by 3D-Speaker (Apache 2.0).",
 )
 

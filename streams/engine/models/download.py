@@ -43,11 +43,7 @@ def download(
     return paths
 
 
-def verify(source: Source, paths: dict[str, Path]) -> None:
-    verify_all([source], paths)
-
-
-def verify_all(sources: Iterable[Source], paths: dict[str, Path]) -> None:
+def verify(sources: Iterable[Source], paths: dict[str, Path]) -> None:
     files = [file for source in sources for file in source.files]
     if corrupt := [paths[f.name] for f in files if _sha256(paths[f.name]) != f.sha256]:
         raise CorruptFiles(corrupt)

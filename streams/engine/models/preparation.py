@@ -21,7 +21,7 @@ class Preparation:
         self._offline = offline
         self.model = model
         starting = Progress("downloading", 0, model.download_bytes)
-        self.progress = starting if model.source and not origin else Progress("verifying")
+        self.progress = starting if model.sources and not origin else Progress("verifying")
         self.done: Future[None] = Future()
         self.done.set_running_or_notify_cancel()
         self._store = store

@@ -38,7 +38,7 @@ def supplied_files(folder: Path) -> dict[str, Path]:
 def left_to_download(supplied: dict[str, Path]) -> Model:
     """The model with only those sources that the owner has not supplied."""
     left = [source for name, source in sources.SPEAKER_FILES.items() if name not in supplied]
-    return replace(SPEAKERS, source=left[0] if left else None, more_sources=tuple(left[1:]))
+    return replace(SPEAKERS, sources=tuple(left))
 
 
 def build(downloaded: dict[str, Path], supplied: dict[str, Path], folder: Path) -> None:

@@ -22,7 +22,7 @@ class ModelStore:
         self.root = root
 
     def folder(self, model: Model) -> Path:
-        return self.root / model.name if model.source else Path(model.name)
+        return self.root / model.name if model.sources else Path(model.name)
 
     def scratch(self, model: Model) -> Path:
         return self.root / f".{model.id}.partial"
@@ -87,7 +87,7 @@ class ModelStore:
 
     def _delete(self, model: Model) -> None:
         folder = self.folder(model)
-        if model.source is None:
+        if not model.sources:
             self._receipt(model).unlink(missing_ok=True)
         elif folder.is_symlink():
             folder.unlink()
@@ -97,7 +97,7 @@ class ModelStore:
             raise ModelError(f"{folder} was not made by Hexsite. Move it away and try again.")
 
     def _receipt(self, model: Model) -> Path:
-        return self.folder(model) / RECEIPT if model.source else self.root / f"{model.id}.json"
+        return self.folder(model) / RECEIPT if model.sources else self.root / f"{model.id}.json"
 
 
 def _describe(folder: Path) -> str:

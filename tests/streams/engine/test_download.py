@@ -25,7 +25,7 @@ pytestmark = pytest.mark.usefixtures("no_proxy")
 WEIGHTS = random.Random(1).randbytes(50_000)
 SOURCE = Source("a/b", "0", (File("weights", len(WEIGHTS), hashlib.sha256(WEIGHTS).hexdigest()),))
 TINY = catalog.find("whisper_tiny")
-MODEL = replace(TINY, source=SOURCE)
+MODEL = replace(TINY, sources=(SOURCE,))
 OUTAGE = [("status", 503)] * len(transfer.PAUSES_SECONDS)
 
 
@@ -136,7 +136,7 @@ def test_the_lock_holds_for_a_resumed_download(hub, store):
 
 
 def test_a_killed_builder_is_resumed_until_the_model_is_removed(hub, store):
-    weights = TINY.source.files[0]
+    weights = TINY.sources[0].files[0]
     hub.files[weights.name] = memoryview(bytes(weights.size))
     hub.faults = [("stall", 20_000)] * 2
     for arrived in (20_000, 40_000):
