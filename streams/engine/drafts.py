@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import cast
+from typing import NamedTuple, cast
 
 from streams.audio.pcm import from_seconds, to_ms
 from streams.engine import text
@@ -16,7 +16,12 @@ from streams.engine.windows import EARLIEST_FORCED_CUT, Window
 # How much finished audio stays in a passage, as the reference for normalizing what follows.
 CONTEXT = from_seconds(8)
 
-Finished = tuple[Window, Reading]
+
+class Finished(NamedTuple):
+    """A window's final text. Its words have their times in the recording."""
+
+    window: Window
+    reading: Reading
 
 
 class Draft:
@@ -52,11 +57,11 @@ class Draft:
         held, reading = self.held, self.reading
         self.held, self.reading = [], Reading("")
         if len(held) == 1 or not reading.words:
-            return [(_spanning(held), reading)]
+            return [Finished(_spanning(held), reading)]
         ends = [0, *(_count_in(window, reading.words) for window in held[:-1]), None]
         parts = (reading.words[start:end] for start, end in pairwise(ends))
         return [
-            (window, replace(reading, text=text.join(w.text for w in words), words=words))
+            Finished(window, replace(reading, text=text.join(w.text for w in words), words=words))
             for window, words in zip(held, parts, strict=True)
         ]
 
@@ -98,7 +103,7 @@ class PassageDraft(Draft):
                 count = len(words)
             elif not everything and count > stable:
                 break
-            finished.append((self.held.pop(0), _reading_of(words[:count], count)))
+            finished.append(Finished(self.held.pop(0), _reading_of(words[:count], count)))
             words, stable = words[count:], max(stable - count, 0)
         if finished:
             self._passage_reader.take(len(self.reading.words) - len(words))
