@@ -8,12 +8,11 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from asgiref.sync import sync_to_async
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, transaction
 
 from common.errors import OwnerError
 from meetings import layout, storage
-from meetings.models import Job, Kind, Withdrawn
+from meetings.models import Job, Kind
 from meetings.work import attribution
 
 logger = logging.getLogger(__name__)
@@ -47,8 +46,6 @@ async def run(
 
     try:
         await while_true(still_ours, work())
-    except (Withdrawn, ObjectDoesNotExist):
-        pass
     except DatabaseError:
         raise
     except Exception as error:
@@ -72,15 +69,19 @@ async def while_true(
 
 
 def fail(job: Job, error: Exception) -> None:
-    preface, reason = FAILED.get(job.kind, "").format(job=job), explain(error)
-    with suppress(Withdrawn), transaction.atomic():
+    with transaction.atomic():
+        # Cancelling a job, or deleting what it works on, can break the work in any way.
+        if not job.ours().exists():
+            return
+        preface, reason = FAILED.get(job.kind, "").format(job=job), explain(error)
         job.change(state=Job.State.FAILED, problem=f"{preface} {reason}".lstrip())
         if job.kind == Kind.FINISH:
             storage.fail(job.meeting, reason)
-    if job.upload:
+        upload = job.upload
+    if upload:
         # Windows refuses while it is open, and the next upload clears it away.
         with suppress(OSError):
-            layout.upload_path(job.upload).unlink()
+            layout.upload_path(upload).unlink()
 
 
 def explain(error: Exception) -> str:

@@ -469,8 +469,8 @@ class Job(models.Model):
 
     @property
     def is_for_upload(self) -> bool:
-        finishes_one = Upload.objects.filter(meeting__jobs=self, meeting__jobs__kind=Kind.FINISH)
-        return self.kind == Kind.IMPORT or finishes_one.exists()
+        uploads = Upload.objects.filter(meeting=self.meeting)
+        return self.kind == Kind.IMPORT or (self.kind == Kind.FINISH and uploads.exists())
 
     @property
     def progress(self) -> str:

@@ -45,7 +45,7 @@ class Runner:
     def __init__(
         self, engine: Engine, is_on: Callable[[], bool], on_end: Callable[[], Awaitable[None]]
     ) -> None:
-        """While meetings are off, it starts only the jobs of files that the owner uploaded."""
+        """While meetings are off, it claims only the jobs of files that the owner uploaded."""
         self._engine, self._is_on, self._on_end = engine, is_on, on_end
         self._lanes: dict[str, asyncio.Semaphore] = {}
         for kinds, width in LANES.items():
@@ -64,8 +64,8 @@ class Runner:
         task.add_done_callback(partial(self.tasks.pop, job))
 
     async def see_through(self, job: Job, work: Work | None = None) -> None:
-        # Each try for notes would send the whole transcript.
-        tries = 1 if job.kind == Kind.NOTES else MAX_TRIES
+        # Each try of these may send the whole meeting to a service again.
+        tries = 1 if job.kind in (Kind.NOTES, Kind.RETRANSCRIBE) else MAX_TRIES
         try:
             await _retrying(tries)(perform, self._engine, job, work)
         except DatabaseError as error:
@@ -82,13 +82,10 @@ class Runner:
             job
             for job in Job.objects.pending()
             if job not in started
-            and self._may_start(job)
+            and (self._is_on() or job.is_for_upload)
             and (job.available or (job.kind, job.meeting_id) == (Kind.FINISH, handed_over))
             and job.claim()
         ]
-
-    def _may_start(self, job: Job) -> bool:
-        return self._is_on() or job.is_for_upload
 
     def _ahead_of(self, job: Job) -> list[asyncio.Task[None]]:
         place = job.meeting_id, self._lanes[job.kind]
@@ -98,7 +95,8 @@ class Runner:
         if ahead:
             await asyncio.wait(ahead)
         async with self._lanes[job.kind]:
-            if await sync_to_async(self._may_start)(job):
+            # A transcript that was promised is finished, even if meetings are off by now.
+            if self._is_on() or job.kind in (Kind.IMPORT, Kind.FINISH):
                 await self.see_through(job)
             else:
                 await job.ours().aupdate(worker="")

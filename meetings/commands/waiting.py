@@ -21,11 +21,12 @@ def app_adopts(meeting: Meeting) -> bool:
 
 def wait_for(meeting: Meeting, *kinds: Kind) -> None:
     """Has the app do the meeting's jobs if it will, and otherwise does them here."""
-    pending = meeting.jobs.pending().filter(kind__in=kinds)
+    pending, retranscribing = meeting.jobs.pending().filter(kind__in=kinds), None
     with progress_bar() as report:
         while job := pending.first():
             if job.available and not app_adopts(meeting) and job.claim():
-                _run_here(job, report)
+                retranscribing = pending.filter(kind=Kind.RETRANSCRIBE).first() or retranscribing
+                _run_here(job, retranscribing, report)
             else:
                 _show(job, report)
                 time.sleep(POLL_SECONDS)
@@ -45,16 +46,17 @@ def on_interrupt(cancel: Callable[[], object]) -> Iterator[None]:
         raise
 
 
-def _run_here(job: Job, report: Report) -> None:
+def _run_here(job: Job, retranscribing: Job | None, report: Report) -> None:
     from meetings import runner
     from meetings.corrections import retranscription
     from streams.commands.models import choice_in_force
     from streams.startup import start_engine
 
     model, language = choice_in_force()
-    if job.kind == Kind.RETRANSCRIBE:
-        # So that no second model is loaded.
-        model, language = retranscription.model_of(job), job.arguments["language"]
+    if retranscribing:
+        # Also for the jobs around it, so that no second model is downloaded or loaded.
+        model = retranscription.model_of(retranscribing)
+        language = retranscribing.arguments["language"]
 
     async def follow() -> None:
         while True:

@@ -1,11 +1,16 @@
 """The rules that all jobs share, with made-up work in place of each kind's own."""
 
 import asyncio
+import re
+from unittest.mock import AsyncMock
 
 import pytest
 from asgiref.sync import sync_to_async
+from django.db import DatabaseError
+from django.template.loader import render_to_string
 
 from meetings import jobs, runner
+from meetings.commands import waiting
 from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting, Status, Upload
 from tests.support.hex import until
@@ -113,3 +118,61 @@ def test_a_job_whose_turn_comes_after_meetings_went_off_is_let_go(work):
     assert (states(), meeting.job(Kind.SPEAKERS).has_worker) == (["done", "waiting"], False)
     run_pending()
     assert states() == ["done", "done"]
+
+
+def test_a_transcript_that_waits_its_turn_is_finished_though_meetings_went_off(work):
+    meetings = [Meeting.begin("", Status.TRANSCRIBING) for _ in range(2)]
+    run_pending(is_on=lambda: not work.log)
+    assert [meeting.job(Kind.FINISH).state for meeting in meetings] == ["done", "done"]
+
+
+@pytest.mark.parametrize("kind", [Kind.IMPORT, Kind.VOICE])
+def test_an_error_that_comes_of_a_deletion_is_no_failure(work, caplog, kind):
+    meeting = stored_meeting()
+    subject = {"meeting": meeting, "speaker": meeting.speakers.create(number=1)}
+    Job.want(kind, **subject if kind == Kind.VOICE else {"upload": Upload.objects.create()})
+
+    async def step(job):
+        await Upload.objects.all().adelete()
+        await meeting.adelete()
+        raise ValueError
+
+    work(step)
+    run_pending()
+    assert (states(), caplog.text) == ([], "")
+
+
+def test_a_missing_row_that_is_not_the_jobs_own_fails_it(work):
+    Job.want(Kind.SPEAKERS, meeting=stored_meeting())
+    work(lambda job: Upload.objects.aget())
+    run_pending()
+    assert states() == ["failed"]
+
+
+@pytest.mark.parametrize("kind", [Kind.NOTES, Kind.RETRANSCRIBE])
+def test_work_that_may_be_paid_for_is_not_repeated_for_the_database(work, monkeypatch, kind):
+    monkeypatch.setattr(runner, "AGAIN_SECONDS", 0)
+    Job.want(kind, meeting=stored_meeting())
+    work(AsyncMock(side_effect=DatabaseError))
+    run_pending()
+    assert (len(work.log), states()) == (1, ["failed"])
+
+
+def test_a_command_needs_no_model_but_the_one_that_it_transcribes_again_with(work, monkeypatch):
+    meeting, start_engine = stored_meeting(), AsyncMock()
+    monkeypatch.setattr("streams.startup.start_engine", start_engine)
+    Job.want(Kind.RETRANSCRIBE, {"model": "whisper_base", "language": "de"}, meeting=meeting)
+    Job.want(Kind.SPEAKERS, meeting=meeting)
+    waiting.wait_for(meeting, *Job.ON_SPEAKERS)
+    assert [call.args[0].name for call in start_engine.call_args_list] == ["whisper_base"] * 2
+
+
+def test_a_meetings_jobs_are_shown_without_a_query_for_each_speaker(
+    work, django_assert_max_num_queries
+):
+    meeting = stored_meeting()
+    speakers = [meeting.speakers.create(number=number) for number in range(1, 11)]
+    Job.want(Kind.VOICE, meeting=meeting, speaker=speakers[2])
+    with django_assert_max_num_queries(6):
+        shown = render_to_string("meetings/speaker_work.html", {"meeting": meeting})
+    assert re.findall("Learning the voice of <bdi>(.*?)<", shown) == ["Speaker 3"]
