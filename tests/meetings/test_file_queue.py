@@ -35,8 +35,10 @@ def post(server, path, content):
 
 
 @pytest.fixture
-def upload(transactional_db, settings, tmp_path):
+def upload(transactional_db, settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
+    # Unlike a file, the database in memory refuses a poll while the decoding thread writes.
+    monkeypatch.setattr("meetings.jobs.POLL_SECONDS", None)
     return uploads.receive(io.BytesIO(encode(silence(3))), "Call.wav")
 
 
