@@ -3,7 +3,7 @@ info:
   title: Hexsite
   version: 0.2.0
   description: >-
-    The Hex local API (version 2), the device API (version 1) and OpenAI's transcription API.
+    The Hex app's local API (version 2), the device API (version 1) and OpenAI's transcription API.
     Each route's `x-needs` names the permission that the token must have. `owner` means the owner
     token from local-api.json, and `nothing` means that any valid token will do.
     The events, limits and error codes are in api.md, devices.md and realtime.md.
@@ -30,7 +30,7 @@ paths:
         default: {$ref: "#/components/responses/HexError"}
   /capabilities:
     get:
-      summary: What the Hex API offers here
+      summary: What the local API offers here
       x-needs: nothing
       responses:
         "200":
@@ -41,15 +41,16 @@ paths:
                 type: object
                 required: [audioFormats, additionalAudioFormats, partialTranscripts, serviceCapture, streams]
                 properties:
-                  audioFormats: {const: [audio/wav]}
-                  additionalAudioFormats: {type: array, items: {type: string}}
+                  audioFormats: {description: The Hex app's SDK refuses any other list, const: [audio/wav]}
+                  additionalAudioFormats: {description: The other formats that work, type: array, items: {type: string}}
                   partialTranscripts: {const: false}
-                  serviceCapture: {type: boolean}
+                  serviceCapture: {description: Whether the microphone can be used, type: boolean}
                   streams: {const: true}
         default: {$ref: "#/components/responses/HexError"}
   /models:
     get:
       summary: List the models, starting with the one in use
+      description: With `language`, only the models for that language are listed.
       x-needs: nothing
       parameters: [$ref: "#/components/parameters/Language"]
       responses:
@@ -63,6 +64,7 @@ paths:
     parameters: [$ref: "#/components/parameters/Id"]
     post:
       summary: Download, build and test a model
+      description: "The last event is `ok`, or `error` with `error: {code, message}`."
       x-needs: owner
       responses:
         "200": {$ref: "#/components/responses/Events"}
@@ -82,6 +84,9 @@ paths:
   /streams:
     post:
       summary: Start a stream, to send live audio
+      description: >-
+        A stream never changes the model or the language. If you name others than those in use, the
+        reply is 409 `model-mismatch`, and its body names the ones that are.
       x-needs: owner
       requestBody:
         required: true
@@ -108,6 +113,7 @@ paths:
       - {name: X-Hex-Stream-Token, in: header, required: true, schema: {type: string}}
     post:
       summary: Send audio, as whole samples and 262,144 bytes at most
+      description: Floats are clamped to ±1. After a 429, none of the request's audio was taken.
       x-needs: owner
       requestBody: {required: true, content: {application/octet-stream: {}}}
       responses: &done
@@ -117,6 +123,9 @@ paths:
     parameters: *stream
     get:
       summary: Follow the text while audio is still being sent
+      description: >-
+        A `partial` replaces that segment's last one. Parakeet always gives partials. Whisper gives
+        them only if it is fast enough on this computer, and puts all their text in `tentative`.
       x-needs: owner
       responses: &events
         "200": {$ref: "#/components/responses/Events"}
@@ -165,7 +174,7 @@ paths:
     parameters: &dictation
       - $ref: "#/components/parameters/Id"
       - {name: X-Hex-Dictation-Token, in: header, required: true, schema: {type: string}}
-    get: {summary: The microphone's level, x-needs: owner, responses: *events}
+    get: {summary: The microphone's level until the dictation ends, x-needs: owner, responses: *events}
   /dictations/{id}/audio:
     parameters: *dictation
     get:
@@ -220,8 +229,11 @@ paths:
                 properties:
                   version: {const: 1}
                   meetings: {type: array, items: {$ref: "#/components/schemas/Meeting"}}
-                  skipped: {type: array, items: {type: object, required: [id, reason]}}
-                  truncated: {type: boolean}
+                  skipped:
+                    description: Meetings that can't be read
+                    type: array
+                    items: {type: object, required: [id, reason]}
+                  truncated: {description: More meetings match than the limit allowed, type: boolean}
         default: {$ref: "#/components/responses/Error"}
   /v1/meetings/search:
     get:
@@ -250,7 +262,20 @@ paths:
                       required: [meeting, in_notes, notes_excerpt, entries, passages, more_entries]
                       properties:
                         meeting: {$ref: "#/components/schemas/Meeting"}
+                        in_notes: {description: Whether its notes match, type: boolean}
+                        notes_excerpt: {description: The part of the notes that matches, type: [string, "null"]}
                         entries: {$ref: "#/components/schemas/Entries"}
+                        passages:
+                          description: For each entry, the passage of about 60 words around it
+                          type: array
+                          items: {type: object, required: [start_ms, end_ms]}
+                        more_entries: {description: How many matches `lines` left out, type: integer}
+                  more_meetings: {description: How many meetings `limit` left out, type: integer}
+                  ignored:
+                    description: The words that were not used, because the query has over 32
+                    type: array
+                    items: {type: string}
+                  only_common_words: {description: The query has only very common words, type: boolean}
         default: {$ref: "#/components/responses/Error"}
   /v1/meetings/{id}:
     parameters: [$ref: "#/components/parameters/Id"]
@@ -272,9 +297,24 @@ paths:
                 properties:
                   version: {const: 1}
                   meeting: {$ref: "#/components/schemas/Meeting"}
-                  notes: {type: [object, "null"], required: [title, summary, generated_at_ms]}
+                  notes:
+                    description: The chat model's notes
+                    type: [object, "null"]
+                    required: [title, summary, generated_at_ms]
+                    properties:
+                      title: {type: string}
+                      summary: {description: In Markdown with the decisions and action items, type: string}
+                      generated_at_ms:
+                        description: >-
+                          Changes when notes are written again or brought back, but not when a name
+                          in them follows a renamed speaker
+                        type: integer
+                      outdated: {description: Present if the transcript has since been corrected, const: true}
                   entries: {$ref: "#/components/schemas/Entries"}
-                  range: {type: object, required: [from_ms, to_ms]}
+                  range:
+                    description: Present if you asked for only a part of the transcript
+                    type: object
+                    required: [from_ms, to_ms]
         default: {$ref: "#/components/responses/Error"}
   /v1/capabilities:
     get:
@@ -290,6 +330,10 @@ paths:
   /v1/audio:
     get:
       summary: A WebSocket for a device's own audio
+      description: >-
+        A `style` changes only the final text, which may then have line breaks. If it leaves no text,
+        as with a lone "um", the session ends with `no_result`. A change of the model in use ends
+        the session with `unavailable`.
       x-needs: audio
       responses: &socket
         "101": {description: The socket is open}
@@ -388,12 +432,15 @@ paths:
       description: >-
         A secret from /v1/realtime/client_secrets may be used instead of the token. A browser sends it as
         the subprotocol `openai-insecure-api-key.SECRET`, together with `realtime`.
+        What a `session.update` leaves out stays as it is. `prefix_padding_ms` moves only the
+        reported `audio_start_ms`: the model always hears up to 640 ms before the speech.
       x-needs: audio
       parameters: [{name: intent, in: query, schema: {const: transcription}}]
       responses: *socket
   /v1/realtime/client_secrets:
     post:
       summary: Make a short-lived secret, which opens only /v1/realtime
+      description: A secret can be used any number of times until it expires.
       x-needs: audio
       requestBody:
         content:
@@ -437,7 +484,7 @@ paths:
               properties:
                 file: {type: string, format: binary}
                 model: {type: string}
-                language: {description: The language that is spoken, type: string}
+                language: {description: The language that is spoken. It is detected if absent., type: string}
                 prompt: {type: string}
                 response_format: {enum: [json, text, srt, vtt, verbose_json]}
                 track: {$ref: "#/components/schemas/Track"}
@@ -468,23 +515,41 @@ paths:
               properties:
                 file: {type: string, format: binary}
                 model: {type: string}
-                language: {type: string}
-                "languages[]": {type: array, items: {type: string}}
-                "keywords[]": {type: array, items: {type: string}}
-                prompt: {type: string}
+                language: {type: string, example: en}
+                "languages[]":
+                  description: Used if there is no `language`. With several, the model detects the language.
+                  type: array
+                  items: {type: string}
+                "keywords[]": {description: Names and terms to listen for, type: array, items: {type: string}}
+                prompt:
+                  description: Whisper reads its last 100 tokens, and Parakeet listens for the names in it
+                  type: string
                 response_format: {enum: [json, text, srt, vtt, verbose_json, diarized_json]}
-                "known_speaker_names[]": {type: array, maxItems: 8, items: {type: string, maxLength: 100}}
+                "known_speaker_names[]":
+                  description: Repeat a name to give several samples of one voice
+                  type: array
+                  maxItems: 8
+                  items: {type: string, maxLength: 100}
                 "known_speaker_references[]":
                   description: For each name, a base64 data URL with up to 30 s of that voice
                   type: array
                   maxItems: 8
                   items: {type: string}
-                "timestamp_granularities[]": {type: array, items: {enum: [segment, word]}}
-                stream: {type: boolean}
+                "timestamp_granularities[]":
+                  description: With `word`, `verbose_json` has each word's times, if the model gives them
+                  type: array
+                  items: {enum: [segment, word]}
+                stream:
+                  description: >-
+                    Sends events. `transcript.text.done` has the `languages` and `warnings`. With
+                    `diarized_json`, the first event comes once the whole file's speakers are found.
+                  type: boolean
                 track: {$ref: "#/components/schemas/Track"}
       responses:
         "200":
-          description: The text, in the format that was asked for
+          description: >-
+            The text, in the format that was asked for. In `verbose_json`, fields such as `tokens` and
+            `avg_logprob` are placeholders, and Parakeet's `language` is `unknown` unless one was set.
           headers:
             X-Hex-Warnings: {description: "The warnings as a JSON list, if any", schema: {type: string}}
           content:
@@ -495,7 +560,10 @@ paths:
                 properties:
                   text: {type: string}
                   languages:
-                    description: For a request with `languages[]`, `keywords[]` or the model `gpt-transcribe`
+                    description: >-
+                      The last language that the model heard, for a request with `languages[]`,
+                      `keywords[]` or the model `gpt-transcribe`. Parakeet doesn't say, so its list
+                      has the one language that you named, or is empty.
                     type: array
                     items: {type: object, required: [code], properties: {code: {type: string}}}
                   segments:
@@ -541,7 +609,7 @@ components:
             required: [code]
             properties: {code: {type: string}, message: {type: string}}
     Error:
-      description: An error. OpenAI's routes add `type` and `param`.
+      description: An error, also when a WebSocket is refused. OpenAI's routes add `type` and `param`.
       content:
         application/json:
           schema:
@@ -562,11 +630,15 @@ components:
       type: object
       required: [id, title, timestamp_ms, duration_ms, application, status, in_progress, transcript_source, warnings]
       properties:
-        id: {type: string}
+        id:
+          description: <Unix milliseconds>-<process id>, from the start of the recording or the import
+          type: string
         title: {type: string}
         timestamp_ms: {type: integer}
         duration_ms: {type: integer}
-        status: {type: string}
+        application: {type: "null"}
+        status: {enum: [starting, recording, transcribing, complete, interrupted, failed]}
+        paused: {description: Present during a pause. The status stays `recording`., const: true}
         in_progress: {type: boolean}
         transcript_source: {enum: [final, rolling, missing]}
         warnings: {type: array, items: {type: string}}
@@ -576,11 +648,14 @@ components:
         type: object
         required: [source, start_ms, end_ms, text, speaker]
         properties:
-          source: {enum: [microphone, system]}
+          source:
+            description: "`microphone` for you or an imported file, and `system` for the other side of a call"
+            enum: [microphone, system]
           start_ms: {type: integer}
           end_ms: {type: integer}
           text: {type: string}
           speaker: {type: [string, "null"]}
+          recognized: {description: Present if the name was matched by voice and is not confirmed, const: true}
     Model:
       type: object
       required: [id, name, installed, verified, managed, downloadBytes, languages, supportsLanguageDetection]
@@ -604,7 +679,7 @@ components:
         sampleRate: {type: integer}
         sampleFormat: {type: string}
         partials: {type: boolean}
-        leaseMs: {type: integer}
+        leaseMs: {description: The longest time without audio or a heartbeat, type: integer}
     Final:
       type: object
       required: [text, segments, durationMs]
@@ -636,11 +711,12 @@ components:
       properties:
         api_version: {const: 1}
         microphone_control: {type: boolean}
-        audio_submit: {type: boolean}
-        desktop_insert: {type: boolean}
-        uploads_audio: {type: boolean}
+        audio_submit: {description: Whether a model is ready, type: boolean}
+        desktop_insert: {description: Whether `devices.allow_typing` is on, type: boolean}
+        uploads_audio: {description: Whether speech goes to a remote engine, type: boolean}
         engine: {type: object, required: [id, title]}
-        languages: {type: array, items: {type: string}}
+        language: {description: The language in use, type: string}
+        languages: {description: All the model's languages, type: array, items: {type: string}}
         styles: {type: array, items: {type: string}}
         events: {type: array, items: {type: string}}
         limits: {type: object, additionalProperties: {type: integer}}
