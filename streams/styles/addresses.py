@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from streams.styles.numbers.languages import word_set
-from streams.styles.outer_marks import split_marks
-from streams.styles.rewrite import Rewrite
+from streams.styles.rewrite import Rewrite, split_marks
+from streams.styles.tables.table import words
 
-_ENDINGS = word_set("com org edu gov io uk de fr es eu ca au nl ch nz ie jp tv xyz biz")
+_ENDINGS = words("com org edu gov io uk de fr es eu ca au nl ch nz ie jp tv xyz biz")
 # These are words too, so "dot net" needs more evidence than "dot com".
-_DOUBTFUL_ENDINGS = word_set("ai app blog cloud co dev in info it me net online shop tech us")
+_DOUBTFUL_ENDINGS = words("ai app blog cloud co dev in info it me net online shop tech us")
 _SYMBOLS = {"dot": ".", "dash": "-", "hyphen": "-", "underscore": "_", "slash": "/", "plus": "+"}
-_NO_NAMES = word_set(
+_NO_NAMES = words(
     "a about all an and another any are as at available back be been big but by can each early "
     "every find first for found from had has have her here him his i in is it its last late learn "
     "like live look looked looking looks me my no not now of old on one online or our out over "
@@ -19,35 +18,35 @@ _NO_NAMES = word_set(
     "using was we were what which with work worked working works you your"
 )
 # "The address is listed at example.org" and "write to apply at example.org" name no mailbox.
-_VERBS = word_set(
+_VERBS = words(
     "apply book browse buy check described documented download explained given hosted join kept "
     "listed located login order pay posted published read ready register shop shown start stored "
     "subscribe vote watch"
 )
-_AFTER_NO_ADDRESS = word_set(
+_AFTER_NO_ADDRESS = words(
     "boom bubble bust companies company core crash days developer developers era framework"
 )
-_BEFORE_SITE = word_set("at from is on open see to try visit")
-_BEFORE_MAILBOX = word_set("address and at bcc cc contact e-mail email from is it's mail or to use")
-_ABOUT_MAIL = word_set(
+_BEFORE_SITE = words("at from is on open see to try visit")
+_BEFORE_MAILBOX = words("address and at bcc cc contact e-mail email from is it's mail or to use")
+_ABOUT_MAIL = words(
     "address bcc cc contact e-mail email emailed emails forward forwarded invite mail message "
     "reach reply send sent write wrote"
 )
-_ROLES = word_set("admin billing contact hello help info jobs office press sales security support")
-_PROVIDERS = word_set("aol fastmail gmail gmx hotmail icloud outlook proton protonmail yahoo")
+_ROLES = words("admin billing contact hello help info jobs office press sales security support")
+_PROVIDERS = words("aol fastmail gmail gmx hotmail icloud outlook proton protonmail yahoo")
 _NAME = re.compile(r"[a-z0-9][a-z0-9._+@/:-]*")
-_SCHEME = re.compile(r"(https?)(?::|colon)(?:/|slash){2}")
+_SCHEME = re.compile(r"(https?)(?:(?::|colon)(?:/|slash){2}|slashslash)")
 _MAX_NAMES = 12
 
 
-def find_addresses(words: Sequence[str], language: str) -> list[Rewrite]:
-    """The rewrites for `words`, in order and without overlaps."""
+def find_addresses(said: Sequence[str], language: str) -> list[Rewrite]:
+    """The rewrites for the words that were `said`, in order and without overlaps."""
     if language != "en":
         return []
-    line = _Line(words)
+    line = _Line(said)
     rewrites = []
     start = 0
-    while start < len(words):
+    while start < len(said):
         found = _email(line, start) or _site(line, start)
         if found is None:
             start += 1
@@ -60,8 +59,8 @@ def find_addresses(words: Sequence[str], language: str) -> list[Rewrite]:
 
 
 class _Line:
-    def __init__(self, words: Sequence[str]) -> None:
-        self._words = [split_marks(word) for word in words]
+    def __init__(self, said: Sequence[str]) -> None:
+        self._words = [split_marks(word) for word in said]
         self._keys = [bare.lower() for _, bare, _ in self._words]
         self._mend_run_ons()
 
@@ -155,7 +154,7 @@ def _read_scheme(line: _Line, start: int) -> tuple[int, str]:
     if line.key(start) in ("h", "http", "https"):
         for end in range(start + 2, start + 9):
             said = "".join(line.key(index) for index in range(start, end))
-            if scheme := _SCHEME.fullmatch(said) or re.fullmatch("(https?)slashslash", said):
+            if scheme := _SCHEME.fullmatch(said):
                 return end, f"{scheme[1]}://"
     return start, ""
 

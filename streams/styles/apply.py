@@ -59,8 +59,15 @@ def _settled(
     tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     for _ in range(0 if style is Style.VERBATIM else MAX_PASSES):
-        before = tokens
-        tokens = _pass(tokens, style, _language(tokens, style, language), changes, guessed)
+        before, spoken = tokens, _language(tokens, style, language)
+        if spoken in TABLES:
+            tokens = _mend(tokens, style, spoken, changes, guessed)
+        if style is Style.TERMINAL:
+            tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and spoken == "en")
+            if Change.PUNCTUATION in changes and spoken in TABLES:
+                tokens = terminal.write_symbols(tokens)
+        elif style is Style.CHAT:
+            tokens = _without_full_stop(tokens)
         if tokens == before:
             break
     return tokens
@@ -72,18 +79,6 @@ def _language(tokens: list[Token], style: Style, language: str) -> str:
     # Commands have few common words, and most are English.
     found = guess(tokens)
     return "en" if style is Style.TERMINAL and found == OTHER else found
-
-
-def _pass(
-    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
-) -> list[Token]:
-    if language in TABLES:
-        tokens = _mend(tokens, style, language, changes, guessed)
-    if style is Style.TERMINAL:
-        tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and language == "en")
-        if Change.PUNCTUATION in changes and language in TABLES:
-            tokens = terminal.write_symbols(tokens)
-    return _without_full_stop(tokens) if style is Style.CHAT else tokens
 
 
 def _mend(

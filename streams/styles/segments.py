@@ -25,11 +25,8 @@ def tokens_of(final: Final) -> list[Token]:
 def with_whole_snippets(final: Final, tokens: list[Token]) -> list[Token]:
     """The owner wrote a snippet of several lines as they want it. As one token, no rule fits it."""
     for word in (w for segment in final.segments for w in segment.words if "\n" in w.text):
-        own = [
-            i
-            for i, t in enumerate(tokens)
-            if (t.start_ms, t.end_ms) == (word.start_ms, word.end_ms)
-        ]
+        span = word.start_ms, word.end_ms
+        own = [i for i, token in enumerate(tokens) if (token.start_ms, token.end_ms) == span]
         if own and render(tokens[own[0] : own[-1] + 1]).strip() == word.text:
             tokens[own[0] : own[-1] + 1] = [tokens[own[0]].written(word.text)]
     return tokens

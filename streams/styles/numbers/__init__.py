@@ -11,6 +11,7 @@ from streams.styles.numbers.languages import ENGLISH, LANGUAGES, Language
 from streams.styles.numbers.reader import read_tokens, value_of
 from streams.styles.numbers.tokens import Kind, Match, Token
 from streams.styles.rewrite import Rewrite
+from streams.styles.tables.english import MONTHS
 
 Rule = Callable[[Token, Language], Match | None]
 
@@ -27,7 +28,7 @@ _ENGLISH_RULES: tuple[Rule, ...] = (
     amounts.bare_decimal,
     amounts.quantity,
 )
-_OPENERS = dates.MONTHS | {"plus", "double", "triple", "point"}
+_OPENERS = MONTHS | {"plus", "double", "triple", "point"}
 
 
 def find_numbers(words: Sequence[str], language: str) -> list[Rewrite]:
@@ -107,7 +108,7 @@ def _range(low: Token, language: Language) -> Match | None:
         return None
     if low.key == "one" and low.previous.key not in ("from", "between") and match.last is high:
         return None  # "give one to twenty people"
-    if low.previous.key in dates.MONTHS or low.is_name or low.value in (100, 1000):
+    if low.previous.key in MONTHS or low.is_name or low.value in (100, 1000):
         return None
     symbol = "" if match.text[0].isdecimal() else match.text[0]
     return match._replace(text=f"{symbol}{low.value} {link.text} {match.text}")

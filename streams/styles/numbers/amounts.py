@@ -3,20 +3,21 @@
 import re
 from dataclasses import dataclass, replace
 
-from streams.styles.numbers.languages import ENGLISH, Language, word_set
+from streams.styles.numbers.languages import ENGLISH, Language
 from streams.styles.numbers.reader import value_of
 from streams.styles.numbers.runs import digits_of, is_fraction, run_from
 from streams.styles.numbers.tokens import Match, Token, two_digits
+from streams.styles.tables.table import words
 
 # Pounds are a weight, unless one of these is near.
-_ABOUT_MONEY = word_set(
+_ABOUT_MONEY = words(
     "afford bill borrow borrowed budget charge charged charges cheap cost costs deposit discount "
     "donate donated earn earned earns fare fee fees fine fined invoice lend lent loan owe owed "
     "owes paid pay paying payment pays price priced profit refund rent revenue salary spend "
     "spent sterling tax ticket tickets transfer vat wage worth"
 )
-_ABOUT_WEIGHT = word_set("gain gained heavy lift lose lost weigh weighed weighing weighs weight")
-_BEFORE_BARE_POINT = word_set("about at by from is just of only to was")
+_ABOUT_WEIGHT = words("gain gained heavy lift lose lost weigh weighed weighing weighs weight")
+_BEFORE_BARE_POINT = words("about at by from is just of only to was")
 _SCALES = {"hundred": 100, "thousand": 1000}
 
 
@@ -195,8 +196,8 @@ def _plain(token: Token, amount: Amount, language: Language) -> Match | None:
 
 def _is_idiom(token: Token, language: Language) -> bool:
     """ "A thousand thanks", "mille fois", "half past eleven", "a dollar fifty"."""
-    words = [word for word in token.key.split() if word not in language.articles]
-    if len(words) == 1 and token.value in (100, 1000) and not token.key.startswith("ein"):
+    said = [word for word in token.key.split() if word not in language.articles]
+    if len(said) == 1 and token.value in (100, 1000) and not token.key.startswith("ein"):
         return True
     before = token.previous
     if before.key in language.currencies and before.previous.key in language.articles:

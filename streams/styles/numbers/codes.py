@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from streams.styles.numbers.dates import DETERMINERS, MONTHS
-from streams.styles.numbers.languages import Language, word_set
+from streams.styles.numbers.dates import DETERMINERS
+from streams.styles.numbers.languages import Language
 from streams.styles.numbers.runs import (
     counts_unit,
     digits_of,
@@ -14,14 +14,16 @@ from streams.styles.numbers.runs import (
     run_from,
 )
 from streams.styles.numbers.tokens import Kind, Match, Token
+from streams.styles.tables.english import MONTHS
+from streams.styles.tables.table import words
 
 _REPEATS = {"double": 2, "triple": 3}
-_ABOUT_PHONES = word_set(
+_ABOUT_PHONES = words(
     "call called calling cell dial fax mobile phone reach ring tel telephone text whatsapp"
 )
 # After these even a small number is written in figures: "page 5".
-_COUNTED = word_set("chapter episode extension gate page platform room section slide version")
-_LABELS = _COUNTED | word_set("apartment code error flight issue pin port route suite ticket")
+_COUNTED = words("chapter episode extension gate page platform room section slide version")
+_LABELS = _COUNTED | words("apartment code error flight issue pin port route suite ticket")
 _MAX_PHONE_DIGITS = 15
 
 

@@ -1,42 +1,30 @@
 """English dates, years and ordinals."""
 
-from streams.styles.numbers.languages import Language, word_set
+from streams.styles.numbers.languages import Language
 from streams.styles.numbers.runs import counts_unit, is_mixed, may_count
 from streams.styles.numbers.tokens import Kind, Match, Token, two_digits
+from streams.styles.tables.english import MONTHS
+from streams.styles.tables.table import words
 
-MONTHS = word_set(
-    "january february march april may june july august september october november december"
-)
-DETERMINERS = word_set("a an another each every her his its my our that the their this which your")
-_ALSO_WORDS = word_set("march may august")
-_BEFORE_YEAR = MONTHS | word_set(
+DETERMINERS = words("a an another each every her his its my our that the their this which your")
+_ALSO_WORDS = words("march may august")
+_BEFORE_YEAR = MONTHS | words(
     "after and around before between by circa during early from in late mid of since spring "
     "summer autumn fall winter through till to until year"
 )
-_ONLY_BEFORE_YEAR = DETERMINERS | word_set("by early from in late mid of since until year")
-_BEFORE_NO_YEAR = word_set("at cost costs costing just only paid pay")
-_AFTER_NO_YEAR = word_set("dollars euros hindsight minute minutes people percent pounds vision")
+_ONLY_BEFORE_YEAR = DETERMINERS | words("by early from in late mid of since until year")
+_BEFORE_NO_YEAR = words("at cost costs costing just only paid pay")
+_AFTER_NO_YEAR = words("dollars euros hindsight minute minutes people percent pounds vision")
 _DECADES = {
-    name: 20 + 10 * place
-    for place, name in enumerate(
-        (
-            "twenties",
-            "thirties",
-            "forties",
-            "fifties",
-            "sixties",
-            "seventies",
-            "eighties",
-            "nineties",
-        )
-    )
-}
+    "twenties": 20, "thirties": 30, "forties": 40, "fifties": 50,
+    "sixties": 60, "seventies": 70, "eighties": 80, "nineties": 90,
+}  # fmt: skip
 # What shows that "twenty second" is no length of time, and "June first" no "first thing".
-_AFTER_DAY = word_set(
+_AFTER_DAY = words(
     "and at because before but by for from if in is of or so this through to until was when with"
 )
-_RANKED = word_set("amendment anniversary avenue birthday century edition floor place street")
-_OF_OTHER_THINGS = word_set(
+_RANKED = words("amendment anniversary avenue birthday century edition floor place street")
+_OF_OTHER_THINGS = words(
     "a.m am class dollars euros half hand p.m percent place pm pounds quarter thing time"
 )
 

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from streams.styles.tables.table import words
 
 
 @dataclass(frozen=True)
@@ -43,19 +41,19 @@ class Language:
 ENGLISH = Language(
     "en",
     largest_word=10,
-    articles=word_set("a"),
+    articles=words("a"),
     joiner="and",
-    joins_after=word_set("hundred thousand million billion"),
-    millions=word_set("million billion trillion"),
+    joins_after=words("hundred thousand million billion"),
+    millions=words("million billion trillion"),
     aliases={"a": "one"},
-    ranges=word_set("to or and through"),
+    ranges=words("to or and through"),
     point="point",
     percent=("percent", "per cent"),
     currencies={"dollar": "$", "dollars": "$", "euro": "€", "euros": "€"}
     | {"pound": "£", "pounds": "£"},
-    cents=word_set("cent cents pence penny p"),
-    before_cents=word_set("and"),
-    after_price=word_set(
+    cents=words("cent cents pence penny p"),
+    before_cents=words("and"),
+    after_price=words(
         "a an and at but each for if in including is now on or per please plus so to was with"
     ),
     decimal_mark=".",
@@ -67,51 +65,51 @@ ENGLISH = Language(
 GERMAN = Language(
     "de",
     largest_word=12,
-    articles=word_set("ein eine"),
+    articles=words("ein eine"),
     joiner="und",
     # 25 is written as one word, so "zwischen fünf und zwanzig" has two numbers.
-    joins_after=word_set("hundert tausend"),
-    millions=word_set("million millionen milliarde milliarden"),
+    joins_after=words("hundert tausend"),
+    millions=words("million millionen milliarde milliarden"),
     aliases={"eine": "ein"},
-    ranges=word_set("bis oder und"),
+    ranges=words("bis oder und"),
     point="komma",
     percent=("prozent",),
     currencies={"euro": "€"},
-    cents=word_set("cent"),
-    before_cents=word_set("und"),
-    after_price=word_set("für im inklusive oder plus pro und"),
+    cents=words("cent"),
+    before_cents=words("und"),
+    after_price=words("für im inklusive oder plus pro und"),
 )
 FRENCH = Language(
     "fr",
     largest_word=10,
-    articles=word_set("un une"),
+    articles=words("un une"),
     joiner="et",
-    joins_before=word_set("un une onze"),
-    millions=word_set("million millions milliard milliards"),
-    ranges=word_set("à ou et"),
+    joins_before=words("un une onze"),
+    millions=words("million millions milliard milliards"),
+    ranges=words("à ou et"),
     point="virgule",
     percent=("pour cent", "pourcent", "pourcents"),
     currencies={"euro": "€", "euros": "€"},
-    cents=word_set("centime centimes"),
-    before_cents=word_set("et"),
-    after_price=word_set("chacun et la le ou par pièce pour"),
+    cents=words("centime centimes"),
+    before_cents=words("et"),
+    after_price=words("chacun et la le ou par pièce pour"),
     group_mark=" ",
 )
 SPANISH = Language(
     "es",
     largest_word=10,
-    articles=word_set("un una"),
+    articles=words("un una"),
     joiner="y",
-    joins_after=word_set("treinta cuarenta cincuenta sesenta setenta ochenta noventa"),
-    millions=word_set("millón millones"),
+    joins_after=words("treinta cuarenta cincuenta sesenta setenta ochenta noventa"),
+    millions=words("millón millones"),
     aliases={"veintiún": "veintiuno"},
-    ranges=word_set("a o y"),
+    ranges=words("a o y"),
     point="coma",
     percent=("por ciento", "por cien"),
     currencies={"euro": "€", "euros": "€"},
-    cents=word_set("céntimo céntimos"),
-    before_cents=word_set("con y"),
-    after_price=word_set("al cada o para por y"),
+    cents=words("céntimo céntimos"),
+    before_cents=words("con y"),
+    after_price=words("al cada o para por y"),
 )
 
 LANGUAGES = {language.code: language for language in (ENGLISH, GERMAN, FRENCH, SPANISH)}

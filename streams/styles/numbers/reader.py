@@ -10,7 +10,7 @@ from text_to_num import text2num
 
 from streams.styles.numbers.languages import ENGLISH, Language
 from streams.styles.numbers.tokens import Kind, Token
-from streams.styles.outer_marks import split_marks
+from streams.styles.rewrite import split_marks
 
 _IRREGULAR_ORDINALS = {"first": "one", "second": "two", "third": "three", "fifth": "five"}
 _IRREGULAR_ORDINALS |= {"eighth": "eight", "ninth": "nine", "twelfth": "twelve"}

@@ -6,23 +6,23 @@ Every rule that joins numbers asks here. In doubt they stay apart, which changes
 import re
 from collections.abc import Sequence
 
-from streams.styles.numbers.languages import word_set
 from streams.styles.numbers.tokens import Kind, Token
+from streams.styles.tables.table import words
 
 # What a number is known to count.
-UNITS = word_set(
+UNITS = words(
     "cent day degree dollar euro feet foot hour inch inches kilo meter metre mile minute month "
     "page people percent point pound second time week year"
 )
 # What no number counts. Any other word may be counted.
-_UNCOUNTED = word_set(
+_UNCOUNTED = words(
     "a about after again already an and anytime as at because before but by can could does each "
     "every for from has he here i i'd i'll i'm if in including instead is isn't it it's next not "
     "now on only or per please plus sharp she should since so still than thanks that the "
     "then there they this through till to today tomorrow tonight too until was wasn't we we'll "
     "we're when where which while will with without won't would yesterday you"
 )
-_RANGES = word_set("and or through to")
+_RANGES = words("and or through to")
 # One character for each number: how many digits it has, or 0 for a zero.
 _CODE = re.compile(r"[01]{3,}|[12]2|[12]0[01]|(?:2|0[01]){2,}")
 

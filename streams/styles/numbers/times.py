@@ -3,20 +3,21 @@
 import re
 
 from streams.styles.numbers.codes import names_something
-from streams.styles.numbers.dates import MONTHS
-from streams.styles.numbers.languages import Language, word_set
+from streams.styles.numbers.languages import Language
 from streams.styles.numbers.runs import is_mixed, may_count
 from streams.styles.numbers.tokens import Match, Token, two_digits
+from streams.styles.tables.english import MONTHS, WEEKDAYS
+from streams.styles.tables.table import words
 
 _WRITTEN = re.compile(r"(1[0-2]|0?[1-9])(?:[:.]?([0-5][0-9]))?(?:([ap])\.?m)?")
 _WITHOUT_COLON = re.compile(r"(1[0-2]|[1-9])([0-5][0-9])")
-_BEFORE_TIME = word_set("after around at before by from till until")
-_ABOUT_PLANS = word_set(
+_BEFORE_TIME = words("after around at before by from till until")
+_ABOUT_PLANS = words(
     "alarm appointment book booked meeting move moved push pushed reschedule rescheduled "
     "reservation schedule scheduled time"
 )
-_DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight")
-_ZONES = word_set("central cet eastern edt est gmt mountain pacific pdt pst utc")
+_DAYS = WEEKDAYS | words("today tomorrow tonight")
+_ZONES = words("central cet eastern edt est gmt mountain pacific pdt pst utc")
 _NAMES_AFTER_TIME = _DAYS | _ZONES | MONTHS
 
 
