@@ -34,12 +34,14 @@ def duration_ms(folder: Path) -> int:
     return max(sizes, default=0) // BYTES_PER_MS
 
 
-def follow(path: Path, from_ms: int, whole: threading.Event) -> Iterator[pcm.Samples]:
-    """Reads a track that may still grow. A piece is empty when there is nothing new yet."""
-    with path.open("rb") as file:
+def read(
+    folder: Path, source: str, from_ms: int = 0, whole: threading.Event | None = None
+) -> Iterator[pcm.Samples]:
+    """With `whole`, the track may grow until that is set, and a piece is empty while it doesn't."""
+    with raw(folder, source).open("rb") as file:
         file.seek(from_ms * BYTES_PER_MS)
         while True:
-            was_whole, data = whole.is_set(), file.read(PIECE_BYTES)
+            was_whole, data = whole is None or whole.is_set(), file.read(PIECE_BYTES)
             if len(data) % 2:
                 data = data[:-1]
                 file.seek(-1, os.SEEK_CUR)

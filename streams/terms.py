@@ -39,20 +39,18 @@ def add(terms: list[Term], *, replace_snippets: bool = True) -> Added:
     if Term.objects.count() + len(new) > MAX_TERMS:
         raise OwnerError(f"The vocabulary holds {MAX_TERMS} entries at most. Nothing was added.")
     known = [
-        Change(old, Term(id=old.id, written=term.written, heard=term.heard, key=old.key))
+        (old, Term(id=old.id, written=term.written, heard=term.heard, key=old.key))
         for key, term in latest.items()
         for old in stored.get(key, [])
     ]
-    changes = [
-        change for change in known if change.new and change.new.written != change.old.written
-    ]
+    changes = [Change(old, term) for old, term in known if term.written != old.written]
     if not replace_snippets and (lost := [old for old, _ in changes if "\n" in old.written]):
         raise OwnerError(
             f"“{lost[0].heard}” is a snippet, which this would overwrite. Nothing was added. "
             "To overwrite it, use --replace."
         )
     Term.objects.bulk_create(Term(written=t.written, heard=t.heard, key=t.key) for t in new)
-    Term.objects.bulk_update([term for _, term in known if term], ["written", "heard"], 200)
+    Term.objects.bulk_update([term for _, term in known], ["written", "heard"], 200)
     if changes:
         undoable.add(changes)
     return Added(len(new), [old for old, _ in changes])

@@ -19,7 +19,8 @@ class Phrase:
     """Letter case and the shape of an apostrophe don't count."""
 
     def __init__(self, typed: str) -> None:
-        self._pattern = _pattern(typed)
+        words = (re.escape(word).replace("'", APOSTROPHE) for word in straighten(typed).split())
+        self._pattern = re.compile(r"\s+".join(words), re.IGNORECASE)
 
     def places(self, line: str) -> list[tuple[int, int]]:
         places, position = [], 0
@@ -50,11 +51,6 @@ def is_respelling(name: str, other: str) -> bool:
     """As `Jon` is of `John`, and `Ann` of `Ann Lee`."""
     shorter, longer = sorted((fold(name), fold(other)), key=len)
     return shorter in longer or SequenceMatcher(None, shorter, longer).ratio() >= MIN_LIKENESS
-
-
-def _pattern(typed: str) -> re.Pattern[str]:
-    words = (re.escape(word).replace("'", APOSTROPHE) for word in straighten(typed).split())
-    return re.compile(r"\s+".join(words), re.IGNORECASE)
 
 
 def is_whole(line: str, start: int, end: int) -> bool:

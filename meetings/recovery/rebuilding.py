@@ -72,9 +72,8 @@ def _read_manifest(folder: Path) -> Manifest | None:
             raise MeetingError("It was written by a newer Hexsite.")
         found = Manifest.model_validate(stored)
         # Without its tracks, an unfinished meeting has only what its other files hold.
-        if found.meeting.status == Status.COMPLETE or not (folder / "transcript.json").exists():
-            return found
-        if tracks.present(folder):
+        whole = found.meeting.status == Status.COMPLETE or tracks.present(folder)
+        if whole or not (folder / "transcript.json").exists():
             return found
     return None
 

@@ -1,7 +1,7 @@
 """Works out a manifest for a folder that has none: version 0.1's, or one where it is damaged."""
 
 import re
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -13,8 +13,7 @@ from meetings.documents.contents import OUTDATED_REMARK
 from meetings.errors import MeetingError
 from meetings.models import MICROPHONE, OWNER, SPEAKERS, UNCONFIRMED, NamedBy, Status, clean_title
 from meetings.recovery.manifest import EntryRow, Manifest, MeetingRow, Milliseconds, SpeakerRow
-from streams.audio.files import AudioFile
-from streams.audio.pcm import InvalidAudio
+from meetings.work import replay
 
 UNTITLED = re.compile(r"Meeting \d{4}-\d\d-\d\d \d\d:\d\d")
 ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -59,13 +58,8 @@ def _lines(folder: Path) -> list[Line] | None:
 
 def _audio(folder: Path) -> tuple[int, int]:
     """The number of tracks and their length. Zeros if the audio is gone or damaged."""
-    if (path := folder / tracks.COMPRESSED).exists():
-        with (
-            suppress(InvalidAudio),
-            path.open("rb") as file,
-            closing(AudioFile(file, channel=0)) as audio,
-        ):
-            return audio.open().channels, audio.stated_duration_ms or 0
+    with suppress(MeetingError), replay.compressed(folder) as audio:
+        return audio.open().channels, audio.stated_duration_ms or 0
     return len(tracks.present(folder)), tracks.duration_ms(folder)
 
 

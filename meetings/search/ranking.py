@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log
@@ -26,23 +26,21 @@ class Document(NamedTuple):
     transcript: str
 
 
-def as_one_line(lines: list[str]) -> str:
-    """With one space between all words, and one at each end."""
-    return f" {' '.join(filter(None, lines))} "
-
-
 class Lines:
     """Folded lines as one text, so that a phrase may run from one into the next."""
 
     def __init__(self, text: str) -> None:
         self.texts = text.split("\n")
-        self.joined = as_one_line(self.texts)
+        self.joined = f" {' '.join(filter(None, self.texts))} "
         sizes = (len(line) + bool(line) for line in self.texts)
         self._starts = list(accumulate(sizes, initial=1))
 
+    def number_at(self, place: int) -> int:
+        return bisect_right(self._starts, place) - 1
+
     def find(self, term: Term) -> list[int]:
         """For each match, the number of the line where it begins."""
-        return [bisect_right(self._starts, start) - 1 for start, _ in term.spans(self.joined)]
+        return [self.number_at(start) for start, _ in term.spans(self.joined)]
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,13 @@ class Matches:
         self._hits = {term: self._lines.find(term) + speakers.find(term) for term in query.terms}
         self._exact = set(self._lines.find(query.exact) + speakers.find(query.exact))
         self._lengths = [line.count(" ") + 1 for line in self._lines.texts]
-        self._passage_of = list(_passage_numbers(self._lengths))
+        self._passage_of: list[int] = []
+        lengths = [0]
+        for length in self._lengths:
+            if lengths[-1] >= PASSAGE_WORDS:
+                lengths.append(0)
+            lengths[-1] += length
+            self._passage_of.append(len(lengths) - 1)
 
         in_notes = {term: notes.find(term) for term in query.terms}
         exact_in_notes = notes.find(query.exact)
@@ -90,9 +94,6 @@ class Matches:
         self.is_exact = bool(self._exact or exact_in_notes or title.find(query.exact))
 
         # The title and the notes are two more passages.
-        lengths = [0] * (self._passage_of[-1] + 1)
-        for passage, length in zip(self._passage_of, self._lengths, strict=True):
-            lengths[passage] += length
         counts = {}
         for term, lines in self._hits.items():
             others = [-2] * len(title.find(term)) + [-1] * len(in_notes[term])
@@ -124,12 +125,3 @@ class Matches:
             ranked.append((rank, -line))
             given[passage] += 1
         return [-line for _, line in sorted(ranked, reverse=True)]
-
-
-def _passage_numbers(line_lengths: list[int]) -> Iterator[int]:
-    passage = words = 0
-    for length in line_lengths:
-        if words >= PASSAGE_WORDS:
-            passage, words = passage + 1, 0
-        words += length
-        yield passage

@@ -141,9 +141,7 @@ def _speakers_for(
     speakers = {
         number: earlier[old]
         for (old, number), ms in shared.items()
-        if old is not None
-        and old in earlier
-        and number is not None
+        if old in earlier
         and ms > MIN_SHARE_OF_OLD * old_ms[old]
         and ms >= MIN_SHARE_OF_NEW * new_ms[number]
     }

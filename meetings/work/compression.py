@@ -10,7 +10,7 @@ import numpy as np
 
 from common import disk
 from common.files import make_durable
-from meetings.tracks import COMPRESSED, PIECE_BYTES, follow, present, raw
+from meetings.tracks import COMPRESSED, PIECE_BYTES, present, raw, read
 from streams.audio import pcm
 
 BITS_A_TRACK = 24_000
@@ -20,9 +20,7 @@ MOMENT: pcm.Samples = np.zeros(pcm.from_seconds(0.01), np.float32)
 
 
 def compress(folder: Path, stop: threading.Event, must_pause: Callable[[], bool]) -> None:
-    whole = threading.Event()
-    whole.set()
-    readers = [follow(raw(folder, source), 0, whole) for source in present(folder)]
+    readers = [read(folder, source) for source in present(folder)]
     layout, partial = "mono" if len(readers) == 1 else "stereo", folder / f"{COMPRESSED}.partial"
     try:
         with partial.open("wb") as file:

@@ -29,12 +29,13 @@ def without_echo(entries: Iterable[Entry]) -> list[Entry]:
     entries = list(entries)
     kept = [entry for entry in entries if entry.source == SYSTEM]
     theirs = [word for entry in kept for word in _words(entry)]
-    theirs.sort(key=_start)
+    theirs.sort(key=lambda word: word.start_ms)
+    starts = [word.start_ms for word in theirs]
     for entry in entries:
         if entry.source == MICROPHONE:
             near = NEAR_MS if entry.words else ROUGHLY_NEAR_MS
-            first = bisect_left(theirs, entry.start_ms - near, key=_start)
-            last = bisect_left(theirs, entry.end_ms + near, key=_start)
+            first = bisect_left(starts, entry.start_ms - near)
+            last = bisect_left(starts, entry.end_ms + near)
             kept += _own_parts(entry, theirs[first:last], near)
     return sorted(kept, key=lambda entry: entry.start_ms)
 
@@ -75,10 +76,6 @@ def _words(entry: Entry) -> list[Word]:
 
 def _spellings(words: list[Word]) -> list[str]:
     return [re.sub(r"\W", "", word.text.casefold()) for word in words]
-
-
-def _start(word: Word) -> int:
-    return word.start_ms
 
 
 def _overlap(one: Word, other: Word) -> bool:

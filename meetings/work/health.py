@@ -1,7 +1,5 @@
 """What a meeting's warnings say about a track. It does no I/O, and is told the time in seconds."""
 
-from dataclasses import dataclass
-
 from common import wording
 
 SILENCE_WARNING_SECONDS = 10
@@ -10,21 +8,15 @@ SILENCE_KEPT_SECONDS = 30
 MAX_SPANS = 5
 
 
-@dataclass
-class Loss:
-    since: float | None
-    """None if the track was missing from the start."""
-
-    reason: str
-
-
 class TrackHealth:
     """A fault is a `trouble` while it lasts, and part of the `history` once it is over."""
 
     def __init__(self, name: str, *, expects_sound: bool, routed: bool = False) -> None:
         """A `routed` input, such as a loopback device, may fall silent once it has sounded."""
         self.name, self._expects_sound, self._routed = name, expects_sound, routed
-        self.loss: Loss | None = None
+        self.loss: tuple[float, str] | None = None
+        """Since when it is missing, and why."""
+
         self.recorded = False
         self._sounded = False
         self._silence: tuple[float, float] | None = None
@@ -33,7 +25,7 @@ class TrackHealth:
 
     def hear(self, now: float, *, silent: bool) -> None:
         if self.loss:
-            self._gaps.append((self.loss.since or 0, now))
+            self._gaps.append((self.loss[0], now))
         self.loss, self.recorded = None, True
         if not silent:
             self._sounded = True
@@ -43,16 +35,16 @@ class TrackHealth:
 
     def lose(self, now: float, reason: str) -> None:
         self._end_silence()
-        self.loss = self.loss or Loss(now if self.recorded else None, reason)
+        self.loss = self.loss or (now if self.recorded else 0, reason)
 
     def end(self) -> None:
         self._end_silence(SILENCE_KEPT_SECONDS if self._sounded else SILENCE_WARNING_SECONDS)
 
     def trouble(self) -> str | None:
-        if self.loss and self.loss.since is None:
-            return f"{self.name} could not be recorded. {self.loss.reason}"
-        if self.loss and self.loss.since is not None:
-            return f"{self.name} was lost at {clock(self.loss.since)}. {self.loss.reason}"
+        if self.loss:
+            lost_at, reason = self.loss
+            what = f"was lost at {clock(lost_at)}" if self.recorded else "could not be recorded"
+            return f"{self.name} {what}. {reason}"
         if self._silence and self._silence[1] - self._silence[0] >= SILENCE_WARNING_SECONDS:
             since = clock(self._silence[0])
             cause = "The call may be playing elsewhere." if self._routed else "It may be muted."

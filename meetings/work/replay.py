@@ -1,6 +1,5 @@
 """Reads a whole track back, a piece at a time, whether or not it has been compressed."""
 
-import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -19,17 +18,18 @@ SAMPLES_PER_MS = pcm.SAMPLE_RATE // 1000
 
 def track(folder: Path, source: str) -> Iterator[pcm.Samples]:
     if source in tracks.present(folder):
-        whole = threading.Event()
-        whole.set()
-        return tracks.follow(tracks.raw(folder, source), 0, whole)
-    return _decode(folder / tracks.COMPRESSED, SOURCES.index(source))
+        yield from tracks.read(folder, source)
+        return
+    # A meeting with one track has one channel, whichever track that is.
+    with compressed(folder, SOURCES.index(source)) as audio:
+        yield from audio.pieces()
 
 
 def sources(folder: Path) -> list[str]:
     """The tracks that there are. A single one is the microphone's."""
     if present := tracks.present(folder):
         return present
-    with _opened(folder / tracks.COMPRESSED) as audio:
+    with compressed(folder) as audio:
         return list(SOURCES[: audio.open().channels])
 
 
@@ -52,14 +52,9 @@ def only_during(entries: Iterable[Entry], pieces: Iterable[pcm.Samples]) -> Iter
         position += len(piece)
 
 
-def _decode(path: Path, channel: int) -> Iterator[pcm.Samples]:
-    # A meeting with one track has one channel, whichever track that is.
-    with _opened(path, channel) as audio:
-        yield from audio.pieces()
-
-
 @contextmanager
-def _opened(path: Path, channel: int = 0) -> Iterator[AudioFile]:
+def compressed(folder: Path, channel: int = 0) -> Iterator[AudioFile]:
+    path = folder / tracks.COMPRESSED
     try:
         with path.open("rb") as file, closing(AudioFile(file, channel=channel)) as audio:
             yield audio

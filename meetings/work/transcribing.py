@@ -35,7 +35,7 @@ async def transcribe_track(
     while True:
         entries = meeting.entries.filter(source=source)
         done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
-        pieces = tracks.follow(tracks.raw(meeting.folder, source), done_ms, whole)
+        pieces = tracks.read(meeting.folder, source, done_ms, whole)
         async with aclosing(
             feed(engine, pieces, Priority.BACKGROUND, "A meeting", Hints(""))
         ) as events:

@@ -21,17 +21,13 @@ from typing import Any
 from common.children import exit_with_parent
 from streams.audio import wasapi
 from streams.audio.pcm import SAMPLE_RATE, from_seconds
-from streams.audio.sources import DEFAULT_MICROPHONE, SPEAKERS
+from streams.audio.sources import DEFAULT_MICROPHONE, SPEAKERS, SoundError
 
 BLOCK = SAMPLE_RATE // 50
 SAMPLE_BYTES = 4
 POLL_SECONDS = 0.25
 PA_STREAM_DONT_MOVE = 0x200
 CORE_AUDIO_DEVICE_UID = int.from_bytes(b"uid ")
-
-
-class Unavailable(Exception):
-    pass
 
 
 def _sound_system() -> Any:
@@ -83,7 +79,7 @@ def _find(sound: Any, source: str, current: str = "") -> Any:
         devices = _devices(sound)
         source = _speakers(sound) if source == SPEAKERS else source
         return devices[_aliases(devices).get(source, source)]
-    raise Unavailable("The device is not connected.")
+    raise SoundError("The device is not connected.")
 
 
 def _speakers(sound: Any) -> str:
@@ -119,7 +115,7 @@ def _aliases(devices: dict[str, Any]) -> dict[str, str]:
 
 def _await(sound: Any, source: str) -> Any:
     while True:
-        with suppress(Unavailable):
+        with suppress(SoundError):
             return _find(sound, source)
         time.sleep(POLL_SECONDS)
 
@@ -135,7 +131,7 @@ def _follow(sound: Any, source: str, reading: Input) -> Iterator[bytes]:
             continue
         try:
             device = _find(sound, source, reading.id)
-        except Unavailable:
+        except SoundError:
             # When a device goes, the system takes a moment to name the next default.
             time.sleep(POLL_SECONDS)
             device = _find(sound, source, reading.id)
@@ -162,13 +158,13 @@ def _list(sound: Any) -> dict[str, Any]:
 
 def _answers(sound: Any, request: dict[str, Any] | None) -> Iterator[Any]:
     if sound is None:
-        raise Unavailable("No sound system was found. On Linux, start PipeWire or PulseAudio.")
+        raise SoundError("No sound system was found. On Linux, start PipeWire or PulseAudio.")
     if request is None:
         yield _list(sound)
         return
     source = request["source"]
     if source == SPEAKERS and sys.platform == "darwin":
-        raise Unavailable(
+        raise SoundError(
             "macOS does not offer what the speakers play. "
             "Pick a loopback device as the other side in Settings."
         )
@@ -187,7 +183,7 @@ def main() -> None:
             answered = True
     except Exception as error:
         if not answered:
-            reason = str(error) if isinstance(error, Unavailable) else "The device can't be opened."
+            reason = str(error) if isinstance(error, SoundError) else "The device can't be opened."
             print(json.dumps({"error": reason}), flush=True)
     # The library's own clean-up can hang too.
     os._exit(0)

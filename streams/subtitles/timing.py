@@ -22,16 +22,13 @@ class Cue:
     speaker: str = ""
 
 
-def reading_ms(cue: Cue) -> int:
-    return math.ceil(lines.width(cue.text) * 1000 / CHARACTERS_A_SECOND)
-
-
 def scheduled(spoken: Iterable[Cue]) -> Iterator[Cue]:
     """Takes cues in order, with the times of their speech."""
     cues, free = list(spoken), 0
     for index, cue in enumerate(cues, 1):
         following = cues[index].start_ms if index < len(cues) else cue.start_ms + 2**32
-        needed = min(max(reading_ms(cue), MIN_MS), MAX_MS)
+        reading_ms = math.ceil(lines.width(cue.text) * 1000 / CHARACTERS_A_SECOND)
+        needed = min(max(reading_ms, MIN_MS), MAX_MS)
         lead = min(max(needed - (following - cue.start_ms), 0), MAX_LEAD_MS)
         start = max(cue.start_ms - lead, free)
         end = min(max(cue.end_ms, start + needed), following)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -147,18 +146,13 @@ def _give_back(
 
 
 def _merge(pieces: list[Token], value: int, language: Language) -> Token:
-    first, last = pieces[0], pieces[-1]
-    text = " ".join(piece.text for piece in pieces)
-    kind = Kind.ORDINAL if _is_ordinal(last.key, language) else Kind.CARDINAL
-    return replace(
-        first,
-        text=text,
-        key=text.lower(),
-        closing=last.closing,
-        end=last.end,
-        kind=kind,
-        value=value,
-    )
+    """The first piece takes in the others."""
+    token, last = pieces[0], pieces[-1]
+    token.kind = Kind.ORDINAL if _is_ordinal(last.key, language) else Kind.CARDINAL
+    token.text = " ".join(piece.text for piece in pieces)
+    token.key, token.value = token.text.lower(), value
+    token.closing, token.end = last.closing, last.end
+    return token
 
 
 def _read_figures(token: Token) -> None:
