@@ -1,6 +1,8 @@
 """Tells notes from a refusal, an apology or an error, in whatever words and language.
 
-Notes are about what was said, or else have the parts that were asked for.
+Notes are about what was said, or else have the parts that were asked for. So a refusal that the
+model does not declare still passes if it has the form of notes, or if it names the subject and
+there are no fuller notes to compare it with.
 """
 
 import re

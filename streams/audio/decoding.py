@@ -51,7 +51,10 @@ Faults = dict[Fault, float]
 
 
 class TrackReader:
-    """Skips what is damaged, as players do, and gives silence where the track has no audio."""
+    """Skips what is damaged, as players do, and gives silence where the track has no audio.
+
+    Damage that still decodes as sound, as in a WAV file, can't be detected.
+    """
 
     def __init__(self, parts: list[Part], index: int, faults: Faults) -> None:
         self._parts, self._index, self._faults = parts, index, faults

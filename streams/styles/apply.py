@@ -42,7 +42,7 @@ def style_final(
 
 
 def commands(style: Style, language: str, changes: Collection[Change] = ALL) -> tuple[str, ...]:
-    """Phrases for the decoder to listen for."""
+    """Phrases for the decoder to listen for. With the language on `auto`, the English ones."""
     table = TABLES.get("en" if language == languages.AUTO else languages.spoken(language))
     if style is Style.VERBATIM or Change.PUNCTUATION not in changes or not table:
         return ()

@@ -45,7 +45,12 @@ def last_command(line: Sequence[str]) -> Command:
 
 
 def may_stand_apart(argument: str, command: Command) -> bool:
-    """Whether a space that nobody said may come before it. `rm build*` is not `rm build *`."""
+    """Whether a space that nobody said may come before it. `rm build*` is not `rm build *`.
+
+    `/` and `/*` stand apart only as the first argument of a program that only looks, and `*`, `./*`
+    and `~/*` only as the first path. `~` may also be a later path of a program that copies, and
+    `.` and `..` a later path of any that does not erase.
+    """
     erases = command.program in ERASING or command.subcommand in ("rm", "clean")
     is_first = len(command.operands) <= (command.program in PATH_SECOND)
     if not SWEEPING.fullmatch(argument):

@@ -1,4 +1,7 @@
-"""How each language says and writes numbers. The number words themselves come from text2num."""
+"""How each language says and writes numbers. The number words themselves come from text2num.
+
+Intel Macs get its version 2, which leaves French numbers such as "quatre-vingt-dix-neuf" as words.
+"""
 
 from dataclasses import dataclass, field
 

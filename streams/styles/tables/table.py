@@ -1,4 +1,10 @@
-"""What a language's table holds. Everything in one is written in small letters."""
+"""What a language's table holds. Everything in one is written in small letters.
+
+A new filler goes into `fillers`, and a new phrase into `after_word`, `between_words`, `pairs` or
+`line_breaks`. Give tests/streams/styles/test_rules.py a sentence that changes and one that must
+not. For a new language, copy spanish.py, list it in `language.TABLES`, and take its words out of
+others.py. Its numbers are described in numbers/languages.py.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -53,7 +59,10 @@ class Table:
 
     take_backs: tuple[str, ...]
     listen_for: tuple[str, ...]
-    """The phrases that the decoder leans towards. None may sound like common words."""
+    """The phrases that the decoder leans towards. None may sound like common words.
+
+    Only Parakeet gets them. Given the list, Whisper writes commands that nobody said.
+    """
 
     fillers_with_meaning: Words = frozenset()
     """Those of the fillers that are a word in another language: "er" is Danish for "is"."""
