@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 
 from meetings.search.query import Beginning, Phrase, Query, Term
-from meetings.search.ranking import PASSAGE_WORDS, Lines
+from meetings.search.ranking import PASSAGE_WORDS, as_one_line
 
 COLUMNS = "title, notes, speakers, transcript"
 MAX_NEAR_TERMS = 5
@@ -58,7 +58,7 @@ def _holding(phrases: Sequence[Phrase]) -> set[int]:
 
 
 def _has_all(columns: list[str], phrases: Sequence[Phrase]) -> bool:
-    text = "|".join(Lines(column).joined for column in columns)
+    text = "|".join(as_one_line(column.split("\n")) for column in columns)
     return all(f" {phrase.text} " in text for phrase in phrases)
 
 

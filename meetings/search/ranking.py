@@ -26,12 +26,17 @@ class Document(NamedTuple):
     transcript: str
 
 
+def as_one_line(lines: list[str]) -> str:
+    """With one space between all words, and one at each end."""
+    return f" {' '.join(filter(None, lines))} "
+
+
 class Lines:
     """Folded lines as one text, so that a phrase may run from one into the next."""
 
     def __init__(self, text: str) -> None:
         self.texts = text.split("\n")
-        self.joined = f" {' '.join(filter(None, self.texts))} "
+        self.joined = as_one_line(self.texts)
         sizes = (len(line) + bool(line) for line in self.texts)
         self._starts = list(accumulate(sizes, initial=1))
 
