@@ -23,7 +23,10 @@ def tokens_of(final: Final) -> list[Token]:
 
 
 def with_whole_snippets(final: Final, tokens: list[Token]) -> list[Token]:
-    """The owner wrote a snippet of several lines as they want it. As one token, no rule fits it."""
+    """The owner wrote a snippet of several lines as they want it. As one token, no rule fits it.
+
+    It is known by its word, so where the engine gives no words, a style can still change it.
+    """
     for word in (w for segment in final.segments for w in segment.words if "\n" in w.text):
         span = word.start_ms, word.end_ms
         own = [i for i, token in enumerate(tokens) if (token.start_ms, token.end_ms) == span]
