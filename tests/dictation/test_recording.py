@@ -6,7 +6,8 @@ from unittest.mock import Mock, patch
 import numpy as np
 import pytest
 
-from dictation.recording import Dictation
+from dictation.recording import Dictation, Dictations
+from streams.engine.recognizer import Hints
 
 VOICE, QUIET = 0.5, 0.0
 BLOCK_MS = 20
@@ -61,6 +62,14 @@ def test_after_a_pause_the_tail_is_short(pre_roll_ms):
     rig = Rig(pre_roll_ms).hear(VOICE, 1000).hear(QUIET, 1000).release().hear(QUIET, 500)
     assert rig.finished_at_ms == [2040]
     assert rig.received_ms == pre_roll_ms + 2040
+
+
+@pytest.mark.parametrize(("language", "hinted"), [("de", "de"), (None, "")])
+def test_the_engine_is_told_the_language_and_the_phrases(language, hinted):
+    engine, terms = Mock(), ("neue Zeile",)
+    with patch("asyncio.get_running_loop"):
+        Dictations(engine, Mock()).begin("A test", Mock(), language=language, terms=terms)
+    assert Hints(hinted, commands=terms) in engine.open.call_args.args
 
 
 def test_a_pause_alone_ends_nothing():
