@@ -103,11 +103,11 @@ class PassageDraft(Draft):
                 count = len(words)
             elif not everything and count > stable:
                 break
-            finished.append(Finished(self.held.pop(0), _reading_of(words[:count], count)))
+            finished.append(Finished(self.held.pop(0), Reading.of_words(words[:count], count)))
             words, stable = words[count:], max(stable - count, 0)
         if finished:
             self._passage_reader.take(len(self.reading.words) - len(words))
-            self.reading = _reading_of(words, stable)
+            self.reading = Reading.of_words(words, stable)
             needed = self._passage.index_of(self.held[0].start) if self.held else len(self._passage)
             spare = min(needed, len(self._passage) - CONTEXT)
             self._passage = self._passage.without_first(self._passage_reader.forget(spare))
@@ -116,11 +116,6 @@ class PassageDraft(Draft):
     @property
     def _passage_reader(self) -> PassageReader:
         return cast(PassageReader, self._reader)
-
-
-def _reading_of(words: tuple[Word, ...], stable: int) -> Reading:
-    texts = [word.text for word in words]
-    return Reading(" ".join(texts), " ".join(texts[:stable]), words)
 
 
 def _count_in(window: Window, words: tuple[Word, ...]) -> int:

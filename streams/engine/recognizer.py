@@ -84,6 +84,11 @@ class Reading:
     provisional: bool = False
     """Good enough for running text, but the window must be read again for its segment."""
 
+    @classmethod
+    def of_words(cls, words: Sequence[Word], stable: int, reused: int = 0) -> "Reading":
+        texts = [word.text for word in words]
+        return cls(" ".join(texts), " ".join(texts[:stable]), tuple(words), reused=reused)
+
 
 class Reader(Protocol):
     """Follows one window as it grows."""

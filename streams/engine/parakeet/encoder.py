@@ -23,9 +23,12 @@ from streams.engine.recognizer import Abort, thread_count
 OVERLAP = 2
 # The frames that a cache keeps, which is how far back new ones can attend.
 KEPT = 100
-CACHE_NAMES = [
-    f"{part}{layer}" for part in ("keys", "values", "history") for layer in range(LAYERS)
-]
+# In each of these, the frames run along the last axis but one.
+EMPTY_LAYER = {
+    "keys": np.zeros((HEADS, 0, HEAD_WIDTH), np.float32),
+    "values": np.zeros((HEADS, 0, HEAD_WIDTH), np.float32),
+    "history": np.zeros((REACH, WIDTH), np.float32),
+}
 
 
 @dataclass(frozen=True)
@@ -38,45 +41,31 @@ class Cache:
     def extended(self, new: dict[str, Samples], count: int) -> "Cache":
         tensors = {}
         for name, old in self.tensors.items():
-            if name.startswith("history"):
-                tensors[name] = np.concatenate([old, new[name][REACH : REACH + count]])[-KEPT:]
-            else:
-                parts = (
-                    old[:, max(old.shape[1] + count - KEPT, 0) :],
-                    new[name][:, :count][:, -KEPT:],
-                )
-                tensors[name] = np.concatenate(parts, axis=1)
+            # A history comes back with the frames that were fed in front of it.
+            first = REACH if name.startswith("history") else 0
+            added = new[name][..., first : first + count, :]
+            tensors[name] = np.concatenate([_last(KEPT - count, old), _last(KEPT, added)], axis=-2)
         return Cache(self.length + count, tensors)
 
     def rewound(self, length: int) -> "Cache":
         """As it was at that length, which must not be long ago."""
         if not (count := self.length - length):
             return self
-        tensors = {
-            name: old[:-count] if name.startswith("history") else old[:, :-count]
-            for name, old in self.tensors.items()
-        }
-        return Cache(length, tensors)
+        return Cache(length, {name: old[..., :-count, :] for name, old in self.tensors.items()})
 
     def feed(self, frames: int) -> dict[str, Samples]:
         """The keys and values of at most that many frames."""
         return {
-            name: old[-REACH:]
-            if name.startswith("history")
-            else old[:, max(old.shape[1] - frames, 0) :]
+            name: _last(REACH if name.startswith("history") else frames, old)
             for name, old in self.tensors.items()
         }
 
 
-EMPTY = Cache(
-    0,
-    {
-        name: np.zeros(
-            (REACH, WIDTH) if name.startswith("history") else (HEADS, 0, HEAD_WIDTH), np.float32
-        )
-        for name in CACHE_NAMES
-    },
-)
+EMPTY = Cache(0, {f"{part}{n}": EMPTY_LAYER[part] for part in EMPTY_LAYER for n in range(LAYERS)})
+
+
+def _last(frames: int, tensor: Samples) -> Samples:
+    return tensor[..., max(tensor.shape[-2] - frames, 0) :, :]
 
 
 def count_frames(mels: int) -> int:
@@ -95,11 +84,11 @@ class Encoder:
             "overlap": np.array([overlap], np.int64),
             **cache.feed(MAX_FRAMES - count_frames(len(mels)) + cache.length),
         }
-        wanted = ["frames", *(f"new_{name}" for name in CACHE_NAMES if settle)]
+        wanted = ["frames", *(f"new_{name}" for name in cache.tensors if settle)]
         options = onnxruntime.RunOptions()
         options.log_severity_level = 4
         with abort.by(lambda: setattr(options, "terminate", True)):
             frames, *new = self._session.run(wanted, feed, options)
         if settle:
-            cache = cache.extended(dict(zip(CACHE_NAMES, new, strict=True)), settle)
+            cache = cache.extended(dict(zip(cache.tensors, new, strict=True)), settle)
         return frames, cache

@@ -76,11 +76,7 @@ class ParakeetReader:
             self._step(audio[:end], abort, end - LOOK_AHEAD, Stage.PAUSED, ())
             self.end_window()
         self._step(audio, abort, settle_before, stage, utterances)
-        words = self._speller.words(self._tokens)
-        texts = [word.text for word in words]
-        return Reading(
-            " ".join(texts), " ".join(texts[: self._count_stable()]), tuple(words), reused=reused
-        )
+        return Reading.of_words(self._speller.words(self._tokens), self._count_stable(), reused)
 
     def end_window(self) -> None:
         if self._was_deaf:
