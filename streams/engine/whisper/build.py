@@ -9,7 +9,7 @@ import numpy as np
 from ctranslate2.specs.whisper_spec import WhisperSpec
 from tokenizers import Tokenizer
 
-from streams.engine.models.tensors import Tensor, Tensors
+from streams.engine.models.tensors import Tensors
 
 
 def build_whisper(sources: dict[str, Path], folder: Path) -> None:
@@ -82,7 +82,8 @@ class _Filler:
     def _linear(self, linear: Any, *names: str) -> None:
         """Several names are fused into one layer."""
         weights = [self._tensors[f"{name}.weight"] for name in names]
-        linear.weight = _compact(np.concatenate(weights))
+        # Whisper was released in 16 bits, so this loses nothing and halves the build's memory.
+        linear.weight = np.concatenate(weights).astype(np.float16)
         linear.bias = np.concatenate(
             [
                 np.zeros(len(weight), np.float32)
@@ -91,8 +92,3 @@ class _Filler:
                 for name, weight in zip(names, weights, strict=True)
             ]
         )
-
-
-def _compact(weight: Tensor) -> Any:
-    """Whisper was released in 16 bits, so this loses nothing and halves the build's memory."""
-    return weight.astype(np.float16)

@@ -1,7 +1,5 @@
 """Reads a window quickly, and again with more care where the checks find fault."""
 
-from dataclasses import dataclass
-
 from faster_whisper import WhisperModel
 
 from streams.audio.pcm import Samples, from_seconds
@@ -21,29 +19,24 @@ SHORTEST_PASSAGE_MS = 1000
 SURE_LOG_PROBABILITY = -0.4
 
 
-@dataclass
 class WhisperReader:
     """Reads the whole window every time, so none of its text is stable before the end."""
 
-    model: WhisperModel
-    hints: Hints
-    can_align: bool = False
-    _running_text: str = ""
+    def __init__(self, model: WhisperModel, hints: Hints, can_align: bool) -> None:
+        self._decoder = Decoder(model, hints)
+        # A translation's words don't follow the speech, so their times would prove nothing.
+        self._timed = can_align and not hints.translate
+        self._running_text = ""
 
     def read(self, audio: Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
         if settle_before:
             reading = self._read_provisionally(audio, abort)
-        # A translation's words don't follow the speech, so their times would prove nothing.
-        elif self.can_align and not self.hints.translate:
+        elif self._timed:
             reading = self._read_and_check(audio, abort, MAX_SPLIT_DEPTH)
         else:
             reading = self._read_untimed(audio, abort)
         self._running_text = reading.text
         return reading
-
-    @property
-    def _decoder(self) -> Decoder:
-        return Decoder(self.model, self.hints)
 
     def _read_provisionally(self, audio: Samples, abort: Abort) -> Reading:
         """While the speaker goes on, the next reading will mend this one."""

@@ -13,21 +13,13 @@ class Whisper:
 
     def __init__(self, folder: Path) -> None:
         try:
-            self._start_on_cuda(folder)
+            if not ctranslate2.get_cuda_device_count():
+                raise RuntimeError("no CUDA device was found")
+            cuda_trial.run(folder)
+            self._model, self.device = open_model(folder, "cuda"), "CUDA"
         except (RuntimeError, ValueError) as reason:
-            self._start(folder, "cpu")
-            self.device = f"CPU ({reason})"
+            self._model, self.device = open_model(folder, "cpu"), f"CPU ({reason})"
         self.times_words = can_align(folder)
 
     def reader(self, hints: Hints) -> WhisperReader:
         return WhisperReader(self._model, hints, self.times_words)
-
-    def _start_on_cuda(self, folder: Path) -> None:
-        if not ctranslate2.get_cuda_device_count():
-            raise RuntimeError("no CUDA device was found")
-        cuda_trial.run(folder)
-        self._start(folder, "cuda")
-        self.device = "CUDA"
-
-    def _start(self, folder: Path, device: str) -> None:
-        self._model = open_model(folder, device)
