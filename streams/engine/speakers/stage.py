@@ -8,8 +8,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-import numpy as np
-
 from streams.audio.pcm import SAMPLE_RATE, Samples
 from streams.engine.engine import Engine, explain_load_failure
 from streams.engine.events import QUITTING
@@ -19,7 +17,7 @@ from streams.engine.recognizer import Abort, Aborted
 from streams.engine.scheduler import Job, Need, Priority
 from streams.engine.speakers.diarizer import Diarizer
 from streams.engine.speakers.turns import Diarization
-from streams.engine.speakers.voices import STEP
+from streams.engine.speakers.voices import STEP, in_steps
 
 STOP_CHECK_SECONDS = 0.2
 
@@ -104,7 +102,7 @@ class _Client:
         self._engine.scheduler.add(self, exclusive=False)
         try:
             done = 0
-            for step in _steps(self._read(iter(pieces))):
+            for step in in_steps(self._read(iter(pieces)), STEP):
                 with self._turn():
                     yield step
                 done += len(step)
@@ -161,14 +159,3 @@ class _Client:
             raise Aborted
         if self._engine.quitting:
             raise Quitting(QUITTING.message)
-
-
-def _steps(pieces: Iterable[Samples]) -> Iterator[Samples]:
-    held: Samples = np.zeros(0, np.float32)
-    for piece in pieces:
-        held = np.concatenate([held, piece]) if len(held) else piece
-        while len(held) >= STEP:
-            yield held[:STEP]
-            held = held[STEP:]
-    if len(held):
-        yield held

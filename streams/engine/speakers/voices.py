@@ -51,7 +51,7 @@ class Chunk:
 
 
 def chunks(networks: Networks, pieces: Iterable[Samples]) -> Iterator[Chunk]:
-    for index, audio in enumerate(_overlapping(pieces)):
+    for index, audio in enumerate(in_steps(pieces, CHUNK)):
         yield _analyse(networks, audio, index * STEP // FRAME)
 
 
@@ -60,15 +60,15 @@ def runs(mask: NDArray[np.bool_], offset: int = 0) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _overlapping(pieces: Iterable[Samples]) -> Iterator[Samples]:
+def in_steps(pieces: Iterable[Samples], length: int) -> Iterator[Samples]:
+    """That many samples from each `STEP` on, and last whatever none of those held."""
     held: Samples = np.zeros(0, np.float32)
     heard = 0
     for piece in pieces:
-        for start in range(0, len(piece), STEP):
-            held = np.concatenate([held, piece[start : start + STEP]], dtype=np.float32)
-            if len(held) >= CHUNK:
-                yield held[:CHUNK]
-                held, heard = held[STEP:], CHUNK - STEP
+        held = np.concatenate([held, piece], dtype=np.float32)
+        while len(held) >= length:
+            yield held[:length]
+            held, heard = held[STEP:], length - STEP
     if len(held) > heard:
         yield held
 

@@ -75,7 +75,7 @@ def test_only_a_telephone_line_is_narrowband():
 def test_chunks_cover_the_audio_however_it_is_cut(length):
     audio = np.arange(length, dtype=np.float32)
     cuts = np.sort(np.random.default_rng(length).integers(0, length, 9))
-    chunks = list(voices._overlapping(np.split(audio, cuts)))
+    chunks = list(voices.in_steps(np.split(audio, cuts), voices.CHUNK))
     for index, chunk in enumerate(chunks):
         assert np.array_equal(chunk, audio[index * voices.STEP :][: voices.CHUNK])
     assert [chunk[-1] == audio[-1] for chunk in chunks] == [False] * (len(chunks) - 1) + [True]
