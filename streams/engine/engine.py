@@ -112,9 +112,7 @@ class Engine:
             partials=partials,
             vocabulary=self.vocabulary,
         )
-        with scheduler.lock:
-            slot.users.add(transcription)
-            scheduler.add(transcription, exclusive)
+        scheduler.add(transcription, exclusive)
         if self.quitting:
             transcription.end(QUITTING)
         elif slot.state is State.FAILED:
@@ -237,9 +235,11 @@ class Engine:
         slot.state, slot.problem, slot.recognizer = State.FAILED, MODEL_CHANGED.message, None
 
     def _end_all(self, slot: Slot, failure: Failed) -> None:
-        with self._scheduler_of(slot).lock:
-            for transcription in list(slot.users):
-                transcription.end(failure)
+        scheduler = self._scheduler_of(slot)
+        with scheduler.lock:
+            for client in scheduler.clients():
+                if isinstance(client, Transcription) and client.slot is slot:
+                    client.end(failure)
 
 
 def _loaded(slot: Slot) -> Slot:

@@ -46,7 +46,7 @@ class LocalTranscription(Transcription):
             return None
         if self._batch():
             return Need.FINAL
-        if self._open and self._wants_partials and self.slot.partials and self._due(self._open):
+        if self._open and self.partials and self.slot.partials and self._due(self._open):
             return Need.PARTIAL
         return None
 
@@ -55,7 +55,7 @@ class LocalTranscription(Transcription):
         windows = closed or [*filter(None, [self._open])]
         self._draft = self._draft or (PassageDraft if self.slot.joins else Draft)(self._new_reader)
         stage = Stage.PAUSED if closed or windows[-1].paused else Stage.GROWING
-        if self._finishing and self._wants_partials and len(closed) == len(self._closed):
+        if self._finishing and self.partials and len(closed) == len(self._closed):
             stage = Stage.LAST
         run = partial(self._read, self._draft, windows, stage, bool(closed))
         job = Job(Need.FINAL if closed else Need.PARTIAL, run)
@@ -65,8 +65,8 @@ class LocalTranscription(Transcription):
     def _batch(self) -> list[Window]:
         """The closed windows to read next. A file's batches don't depend on its decoding speed."""
         # Without a set language, Whisper would read a whole batch in the one that it detects.
-        takes_batches = self.slot.times_words and self._hints.language != AUTO
-        if not (self.slot.joins or (takes_batches and not self._wants_partials)):
+        takes_batches = self.slot.times_words and self.hints.language != AUTO
+        if not (self.slot.joins or (takes_batches and not self.partials)):
             return [*itertools.islice(self._closed, 1)]
         batch: list[Window] = []
         for window in self._closed:
@@ -74,14 +74,14 @@ class LocalTranscription(Transcription):
             if batch and (too_long or window.speech_start - batch[-1].speech_end >= HOLD):
                 return batch
             batch.append(window)
-        at_once = self._wants_partials or self._finishing or self._caught_up
+        at_once = self.partials or self._finishing or self._caught_up
         return batch if at_once or (batch and self._hold_is_over(batch[-1])) else []
 
     def _hold_is_over(self, window: Window) -> bool:
         following = (w for w in (*self._closed, self._open) if w and w.start > window.start)
         resumed = next((w.speech_start for w in following), self._received)
         hold = HOLD_WITH_PARTIALS * (self.priority is not Priority.STREAM)
-        return resumed - window.speech_end >= (hold if self._wants_partials else HOLD)
+        return resumed - window.speech_end >= (hold if self.partials else HOLD)
 
     def _due(self, window: Window) -> bool:
         read = self._last_read
@@ -132,7 +132,7 @@ class LocalTranscription(Transcription):
             if self._closed and self._is_read(self._closed[0]):
                 self._close(draft, 1)
             self._release(draft)
-            if self._wants_partials and (self._closed or not self._finishing):
+            if self.partials and (self._closed or not self._finishing):
                 self._transcript.show_running(draft.reading)
         super()._advance()
 

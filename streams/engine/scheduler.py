@@ -52,6 +52,10 @@ class Client(Protocol):
         """Its job raised."""
 
 
+def _caller(client: Client) -> tuple[Priority, str]:
+    return client.priority, client.label
+
+
 class Turns:
     """The rules of who goes first. It has no threads, and is told the time."""
 
@@ -64,23 +68,21 @@ class Turns:
         self._deferred_until: dict[Client, float] = {}
         self._was_aborted: dict[Client, bool] = {}
         self._protected: Client | None = None
-        self._caller: dict[Client, str] = {}
         self._last_overdue_turn: dict[tuple[Priority, str], int] = {}
         self._last_final = 0
         self._clock = itertools.count(1)
 
-    def add(self, client: Client, exclusive: bool = True, caller: str = "") -> None:
+    def add(self, client: Client, exclusive: bool = True) -> None:
         """An exclusive dictation, the owner's own, holds back even overdue work."""
-        self.last_turn[client], self._caller[client] = 0, caller
+        self.last_turn[client] = 0
         if exclusive and client.priority is Priority.DICTATION:
             self._exclusive.add(client)
 
     def remove(self, client: Client) -> None:
         self._exclusive.discard(client)
-        self._was_aborted.pop(client, None)
-        for table in (self.last_turn, self._caller, self._overdue_at, self._deferred_until):
+        for table in (self.last_turn, self._was_aborted, self._overdue_at, self._deferred_until):
             table.pop(client, None)
-        for gone in self._last_overdue_turn.keys() - map(self._group, self._caller):
+        for gone in self._last_overdue_turn.keys() - map(_caller, self.last_turn):
             del self._last_overdue_turn[gone]
 
     def defer(self, client: Client, until: float) -> None:
@@ -110,7 +112,7 @@ class Turns:
         self.advance(now)
         self._protected = None if self._exclusive else self._most_overdue(now)
         if self._protected:
-            self._last_overdue_turn[self._group(self._protected)] = next(self._clock)
+            self._last_overdue_turn[_caller(self._protected)] = next(self._clock)
             return self._protected
         needs = self._needs()
         if Need.FINAL in needs.values():
@@ -124,15 +126,13 @@ class Turns:
 
     def record(self, client: Client, need: Need, aborted: bool = False) -> None:
         turn = next(self._clock)
-        if client in self.last_turn:
-            self.last_turn[client] = turn
         if need is Need.FINAL:
             self._last_final = turn
         # The first abort starts the wait anew, or a long job would be overdue at once.
         if not (aborted and self._was_aborted.get(client)):
             self._overdue_at.pop(client, None)
         if client in self.last_turn:
-            self._was_aborted[client] = aborted
+            self.last_turn[client], self._was_aborted[client] = turn, aborted
 
     def must_yield(self, running: Client, need: Need) -> bool:
         protected = self.protects(running)
@@ -161,12 +161,9 @@ class Turns:
         """Callers take turns, so that one with many uploads at once counts as one."""
         return min(
             (client for client, at in self._overdue_at.items() if at <= now),
-            key=lambda c: (self._last_overdue_turn.get(self._group(c), 0), self._overdue_at[c]),
+            key=lambda c: (self._last_overdue_turn.get(_caller(c), 0), self._overdue_at[c]),
             default=None,
         )
-
-    def _group(self, client: Client) -> tuple[Priority, str]:
-        return client.priority, self._caller[client]
 
     def _needs(self) -> dict[Client, Need]:
         free = (c for c in self.last_turn if c not in self._deferred_until and not self.on_hold(c))
@@ -196,7 +193,7 @@ class Scheduler:
 
     def add(self, client: Client, exclusive: bool = True) -> None:
         with self.lock:
-            self._turns.add(client, exclusive, client.label)
+            self._turns.add(client, exclusive)
             self.reconsider()
 
     def remove(self, client: Client) -> None:
@@ -228,6 +225,10 @@ class Scheduler:
             self._turns.advance(time.monotonic())
             if self._turns.must_yield(client, job.need):
                 job.abort.request()
+
+    def clients(self) -> list[Client]:
+        with self.lock:
+            return list(self._turns.last_turn)
 
     def load(self) -> Load:
         with self.lock:

@@ -2,16 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
 
-from streams.engine.events import Ending
 from streams.engine.models.catalog import Model
 from streams.engine.pace import Pace
 from streams.engine.recognizer import Recognizer
-
-
-class User(Protocol):
-    def end(self, ending: Ending) -> None: ...
 
 
 class State(StrEnum):
@@ -37,4 +31,3 @@ class Slot:
 
     problem: str = ""
     pace: Pace = field(default_factory=Pace)
-    users: set[User] = field(default_factory=set)

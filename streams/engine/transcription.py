@@ -2,16 +2,16 @@
 
 import math
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 from streams.audio.pcm import Samples, to_ms
 from streams.engine import text
 from streams.engine.events import Cancelled, Ending, Failed, Listener
 from streams.engine.recognizer import Aborted, Hints, Reader
-from streams.engine.scheduler import Job, Need, Priority, Scheduler
+from streams.engine.scheduler import Client, Priority, Scheduler
 from streams.engine.slot import Slot
 from streams.engine.transcript import Transcript
 from streams.engine.vocabulary import Vocabulary
@@ -21,7 +21,8 @@ from streams.engine.windows import Window, Windower
 ENGINE_FAILED = Failed("transcription-failed", "The speech model failed on this audio.")
 
 
-class Transcription(ABC):
+@dataclass(eq=False, repr=False)
+class Transcription(Client):
     """Holds the audio, as windows, until a subclass has had them read.
 
     `push` and `finish` belong to one thread at a time; the rest may be called from any.
@@ -30,27 +31,20 @@ class Transcription(ABC):
     event on. It hears exactly one ending.
     """
 
-    def __init__(
-        self,
-        scheduler: Scheduler,
-        slot: Slot,
-        listener: Listener,
-        *,
-        priority: Priority,
-        label: str,
-        hints: Hints,
-        partials: bool,
-        vocabulary: Vocabulary,
-    ) -> None:
-        self.priority = priority
-        self.label = label
-        self.slot = slot
+    scheduler: Scheduler
+    slot: Slot
+    listener: Listener
+    _: KW_ONLY
+    priority: Priority
+    label: str
+    hints: Hints
+    partials: bool
+    vocabulary: Vocabulary
+
+    def __post_init__(self) -> None:
         self.last_window_at = -math.inf
-        self._scheduler = scheduler
-        self._lock = scheduler.lock
-        self._transcript = Transcript(listener, vocabulary)
-        self._hints = replace(hints, terms=vocabulary.terms)
-        self._wants_partials = partials
+        self._lock = self.scheduler.lock
+        self._transcript = Transcript(self.listener, self.vocabulary)
         self._detector = VoiceDetector()
         self._windower = Windower()
         self._received = 0
@@ -95,7 +89,7 @@ class Transcription(ABC):
     def listen_for(self, terms: tuple[str, ...]) -> None:
         """Replaces the `commands` of its hints, for readings that have not begun."""
         with self._lock:
-            self._hints = replace(self._hints, commands=terms)
+            self.hints = replace(self.hints, commands=terms)
 
     def push(self, samples: Samples) -> None:
         """An empty piece says that the source has nothing more for now, so no batch waits."""
@@ -136,21 +130,14 @@ class Transcription(ABC):
             self.ended = True
             self._closed.clear()
             self._open = None
-            self._transcript.listener(ending)
-            self._scheduler.remove(self)
-            self.slot.users.discard(self)
-
-    @abstractmethod
-    def need(self) -> Need | None: ...
-
-    @abstractmethod
-    def next_job(self) -> Job: ...
+            self.listener(ending)
+            self.scheduler.remove(self)
 
     def _new_reader(self) -> Reader:
         if not (recognizer := self.slot.recognizer):
             raise Aborted
-        language = self._transcript.language
-        return recognizer.reader(replace(self._hints, last_heard_language=language))
+        language, terms = self._transcript.language, self.vocabulary.terms
+        return recognizer.reader(replace(self.hints, last_heard_language=language, terms=terms))
 
     def _take(self, closed: list[Window], still_open: Window | None) -> None:
         if self.ended:
@@ -158,12 +145,12 @@ class Transcription(ABC):
         self._closed.extend(closed)
         self._open = still_open
         self._advance()
-        self._scheduler.reconsider()
+        self.scheduler.reconsider()
 
     def _advance(self) -> None:
         """Sends whatever is ready."""
         if self._finishing and not self._closed:
             final = self._transcript.final(self.received_ms)
-            if final.text and self._wants_partials:
+            if final.text and self.partials:
                 self.slot.pace.waits.append(time.monotonic() - self._finished_at)
             self.end(final)

@@ -3,7 +3,6 @@
 import logging
 import time
 from functools import partial
-from typing import Any
 
 from common.outbound.endpoint import ServiceError
 from common.outbound.retries import MAX_WAIT_SECONDS, MAX_WAITS
@@ -29,10 +28,10 @@ class RemoteTranscription(Transcription):
     used up its tries gives its place back, and the scheduler puts it off.
     """
 
-    _scheduler: UploadScheduler
+    scheduler: UploadScheduler
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         # Both name a window by its start.
         self._sent: set[int] = set()
         self._answers: dict[int, Reading | ServiceError] = {}
@@ -42,7 +41,7 @@ class RemoteTranscription(Transcription):
     def wants_audio(self) -> bool:
         # Twice the limit keeps every place busy while one slow answer holds the others back.
         with self._lock:
-            return len(self._closed) < 2 * self._scheduler.limit
+            return len(self._closed) < 2 * self.scheduler.limit
 
     def need(self) -> Need | None:
         return Need.FINAL if self.slot.recognizer and self._next_to_send() else None
@@ -77,7 +76,7 @@ class RemoteTranscription(Transcription):
             if self.ended or answer is None:
                 return
             if isinstance(answer, Reading):
-                self._scheduler.succeeded()
+                self.scheduler.succeeded()
                 self.slot.pace.reads.append((window.end - window.start, time.monotonic() - began))
                 self._answers[window.start], self._waits = answer, 0
             else:
@@ -86,11 +85,11 @@ class RemoteTranscription(Transcription):
 
     def _failed(self, window: Window, error: ServiceError, abort: Abort, stale: bool) -> None:
         """A window without an answer is sent again."""
-        crowded = error.code == "unavailable" and self._scheduler.overloaded(abort)
-        bearable = SHORT_PAUSE_SECONDS if self._wants_partials else MAX_WAIT_SECONDS
+        crowded = error.code == "unavailable" and self.scheduler.overloaded(abort)
+        bearable = SHORT_PAUSE_SECONDS if self.partials else MAX_WAIT_SECONDS
         if stale and error.retry_after <= bearable:
             # It went out with one whose failure has already been counted.
-            self._scheduler.defer(self, error.retry_after)
+            self.scheduler.defer(self, error.retry_after)
         elif crowded and error.retry_after <= SHORT_PAUSE_SECONDS and self._waits < MAX_WAITS:
             self._put_off(error.retry_after)
         else:
@@ -101,7 +100,7 @@ class RemoteTranscription(Transcription):
         wait = error.retry_after
         if not wait and error.code == "unavailable" and self._transcript.segments:
             wait = WAIT_SECONDS
-        if self._wants_partials or self._waits >= MAX_WAITS or not 0 < wait <= MAX_WAIT_SECONDS:
+        if self.partials or self._waits >= MAX_WAITS or not 0 < wait <= MAX_WAIT_SECONDS:
             self.end(Failed(ENGINE_FAILED.code, str(error), error.code))
             return
         logger.warning("%s The next try is in %.0f s, and what is done is kept.", error, wait)
@@ -112,7 +111,7 @@ class RemoteTranscription(Transcription):
         self._waits += 1
         self._pauses += 1
         self._answers = {at: a for at, a in self._answers.items() if isinstance(a, Reading)}
-        self._scheduler.defer(self, seconds)
+        self.scheduler.defer(self, seconds)
 
     def _advance(self) -> None:
         while self._closed and (answer := self._answers.pop(self._closed[0].start, None)):

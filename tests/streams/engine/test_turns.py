@@ -9,6 +9,7 @@ from streams.engine.scheduler import PATIENCE_SECONDS, Need, Priority, Turns
 class Client:
     priority: Priority
     wants: Need | None = Need.FINAL
+    label: str = ""
 
     def need(self):
         return self.wants
@@ -138,11 +139,11 @@ def test_a_deferred_caller_leaves_the_model_to_others_until_its_time():
 
 
 def test_a_caller_with_many_overdue_uploads_counts_as_one():
-    turns, session = Turns(), Client(Priority.INTERACTIVE)
+    turns, session = Turns(), Client(Priority.INTERACTIVE, label="Pendant")
     for _ in range(32):
-        turns.add(Client(Priority.INTERACTIVE), caller="Greedy")
+        turns.add(Client(Priority.INTERACTIVE, label="Greedy"))
     turns.advance(now=0)
-    turns.add(session, caller="Pendant")
+    turns.add(session)
     turns.advance(now=1)
     turns.remove(turns.choose(now=10))
     assert turns.choose(now=11) is session
