@@ -146,9 +146,7 @@ class Engine:
             async with self._as_guest(model) as slot:
                 yield slot
             return
-        slot = self.held
-        await asyncio.wait([self.loaded])
-        yield _loaded(slot)
+        yield await _once_loaded(self.held, self.loaded)
 
     async def close(self) -> None:
         self.quitting = True
@@ -212,8 +210,7 @@ class Engine:
         guest.visitors += 1
         guest.vacated.clear()
         try:
-            await asyncio.wait([guest.loaded])
-            yield _loaded(guest.slot)
+            yield await _once_loaded(guest.slot, guest.loaded)
         finally:
             guest.visitors -= 1
             if not guest.visitors:
@@ -242,7 +239,8 @@ class Engine:
                     client.end(failure)
 
 
-def _loaded(slot: Slot) -> Slot:
+async def _once_loaded(slot: Slot, loaded: asyncio.Task[None]) -> Slot:
+    await asyncio.wait([loaded])
     if slot.state is not State.READY:
         raise ModelError(slot.problem or f"{slot.model.title} was put away before it had loaded.")
     return slot
