@@ -1,7 +1,8 @@
 """Has a short utterance read again by itself when it got no word, or a doubtful one.
 
 With so little to go by, the length and the noise of the quiet around a word decide what the model
-hears. So it is read with several margins, and the readings vote.
+hears. So it is read with several margins, and the readings vote. NVIDIA's original weights
+have this fault too.
 """
 
 import math

@@ -15,7 +15,8 @@ from streams.engine.parakeet.searching import Searcher
 from streams.engine.parakeet.shape import HOP, MAX_FRAMES, SAMPLES_PER_FRAME
 from streams.engine.recognizer import Abort, Reading, Stage
 
-# A frame settles once it has been computed with this much audio after it.
+# A frame settles once it has been computed with this much audio after it. The model writes its last
+# tokens up to half a second early, so with 0.8 s about one word in a hundred was doubled.
 LOOK_AHEAD = from_seconds(1.6)
 # Before this, the window's statistics are too unsteady to settle anything.
 WARM_UP = from_seconds(3)

@@ -14,6 +14,7 @@ from streams.engine.parakeet.spelling import Speller
 from streams.engine.recognizer import Abort
 
 # Audio that stops inside a word makes the model finish the sentence, within these last frames.
+# NVIDIA's original weights do that too.
 LAST_FRAMES = 8
 # Such words come faster than anyone speaks, or with less than these probabilities.
 GUESSED_WORD, GUESSED_RUN = 0.5, 0.005

@@ -1,4 +1,7 @@
-"""From a recording to its speakers and their turns."""
+"""From a recording to its speakers and their turns.
+
+Only the phrases are kept, about 3 MB an hour, and only in memory: after a crash it starts over.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -40,7 +40,10 @@ def in_script_of(language: str, tokens: Sequence[Token]) -> list[Token]:
 
 
 def to_words(tokens: Sequence[Token]) -> tuple[Word, ...]:
-    """A word ends only where `text.join` would put back the same spacing."""
+    """A word ends only where `text.join` would put back the same spacing.
+
+    So it is one token in Chinese and Japanese, and a whole phrase in Thai and the like.
+    """
     words: list[Word] = []
     space = ""
     for token in tokens:
