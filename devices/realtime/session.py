@@ -22,7 +22,7 @@ from streams.engine.events import QUITTING, Ending, Failed, Final
 from streams.engine.live_turns.transcriber import BacklogFull, TurnTranscriber
 from streams.engine.live_turns.turn import Answered, Committed, Delta, TurnEvent
 from streams.sessions.admission import Door, LiveSessions
-from streams.sessions.session import STALLED, STALLED_SECONDS, LiveSession, Start
+from streams.sessions.session import STALLED, STALLED_SECONDS, LiveSession
 
 # A client whose computer has vanished would otherwise hold its place for ever.
 IDLE_SECONDS = 3600
@@ -39,7 +39,6 @@ class ClientEvent(BaseModel):
 
 @dataclass(eq=False, kw_only=True)
 class RealtimeSession(LiveSession):
-    engine: Engine
     socket: Visit
     tell: Callable[[Json], None]
     config: Config
@@ -50,9 +49,10 @@ class RealtimeSession(LiveSession):
 
     _last_progress: float = 0
 
-    def __post_init__(self, start: Start) -> None:
-        self._items = wire.Items()
-        self._turns = TurnTranscriber(self.engine, self.socket.caller.name, self._tell_of_turn)
+    def start_work(self, engine: Engine) -> None:
+        """It may stay open for days, so it has a transcription for each turn instead of one."""
+        self.engine, self._items = engine, wire.Items()
+        self._turns = TurnTranscriber(engine, self.caller.name, self._tell_of_turn)
         self._decoder = Decoder(self.config.audio.input.format.type)
         self._apply(self.config)
 
@@ -156,12 +156,12 @@ class RealtimeSession(LiveSession):
             self.tell(event)
 
 
-REALTIME: Door[RealtimeSession] = Door("/v1/realtime", cap_for_each_token(), "audio")
+REALTIME = Door("/v1/realtime", cap_for_each_token(), "audio")
 
 
 def senders(sessions: LiveSessions) -> list[str]:
     """Who is sending audio, and not merely connected."""
-    live = (s for s in sessions.of(REALTIME) if not s.ending)
+    live = (s for s in sessions.of(RealtimeSession) if not s.ending)
     sockets = (s.socket for s in live if time.monotonic() - s.last_audio < SENDING_SECONDS)
     return [sender_name(s.caller, s.address) for s in sockets]
 

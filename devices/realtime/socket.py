@@ -50,18 +50,14 @@ class RealtimeConsumer(AudioSocket):
         _require_transcription(QueryDict(self.scope["query_string"]))
         speech, visit = runtime.current().speech, self.scope["visit"]
         config = Config().updated(self.scope.get("realtime_session", {}), speech.engine)
-
-        def make(number: int) -> RealtimeSession:
-            return RealtimeSession(
-                engine=speech.engine, socket=visit, tell=self.tell, config=config
-            )
-
+        session = RealtimeSession(visit.caller, socket=visit, tell=self.tell, config=config)
         try:
-            return speech.sessions.admit(REALTIME, visit.caller, make, visit)
+            speech.sessions.admit(REALTIME, session, visit)
         except ApiError as error:
             if error.code != REALTIME.cap.code:
                 raise
             raise ApiError(429, error.code, str(error)) from None
+        return session
 
     def _hear(self, ending: Event) -> None:
         if isinstance(ending, Failed):

@@ -1,16 +1,17 @@
 """A live session as the device API has it."""
 
+import math
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from common.http.replies import Json
-from common.presence import Caller
 from streams.audio import pcm
 from streams.engine import text
 from streams.engine.events import MODEL_CHANGED, QUITTING, Cancelled, Event, Failed, Final
-from streams.sessions.session import LiveSession, Start
+from streams.sessions.session import LiveSession
 
 MAX_FRAME_BYTES = 65_536
 BYTES_PER_SECOND = 2 * pcm.SAMPLE_RATE
@@ -34,29 +35,24 @@ ENDED_STATES = {Final: State.COMPLETED, Cancelled: State.CANCELLED, Failed: Stat
 
 @dataclass(eq=False)
 class Session(LiveSession):
-    caller: Caller
     max_seconds: float
-    last_heard: float
-    """When audio last came or, once processing, when the audio ended."""
-
     tell: Callable[[Json], None]
     id: str = field(default_factory=lambda: secrets.token_hex(16))
     address: str | None = None
-    deliver: Callable[["Session", Final], object] | None = None
+    deliver: Callable[[Final], object] | None = None
     """Types the finished text, and then closes the session."""
 
-    write: Callable[[Final], Final] = field(default=lambda final: final, kw_only=True)
+    write: Callable[[Final], Final] = lambda final: final
     """Applies the style that the device asked for."""
 
+    began: float = field(default_factory=time.monotonic)
     delivered: bool = False
     received_bytes: int = 0
-    began: float = field(init=False)
     _typing: bool = False
     _shown: str = ""
 
-    def __post_init__(self, start: Start) -> None:
-        self.began = self.last_heard
-        super().__post_init__(start)
+    def __post_init__(self) -> None:
+        self.stall_seconds = RESULT_SECONDS
 
     @property
     def active(self) -> bool:
@@ -84,16 +80,18 @@ class Session(LiveSession):
         return SLOWEST_PACE * self.max_seconds + IDLE_SECONDS
 
     @property
-    def deadline(self) -> float | None:
+    def deadline(self) -> float:
         if not self.finishing:
-            return min(self.last_heard + IDLE_SECONDS, self.began + self.max_duration)
-        latest = max(self.last_heard, self.transcription.last_window_at)
-        return None if self._typing else latest + RESULT_SECONDS
+            return min(self.lease_ends, self.began + self.max_duration)
+        return math.inf if self._typing else super().deadline
+
+    def renew(self, now: float) -> None:
+        self.lease_ends = now + IDLE_SECONDS
 
     def expiry(self, now: float) -> Failed:
         if self.finishing:
             return Failed("timeout", f"No result came within {RESULT_SECONDS} s.")
-        if now >= self.last_heard + IDLE_SECONDS:
+        if now >= self.lease_ends:
             return Failed("idle_timeout", f"No audio came for {IDLE_SECONDS} s.")
         return Failed("limit_exceeded", f"This session had {self.max_duration:g} s to end.")
 
@@ -106,14 +104,14 @@ class Session(LiveSession):
             self.fail("limit_exceeded", f"This session takes {self.max_bytes} bytes at most.")
         elif frame:
             self.received_bytes += len(frame)
-            self.last_heard = now
+            self.renew(now)
             self.transcription.push(pcm.decode(frame, "s16le"))
 
     def end(self, now: float) -> None:
         if not self.received_bytes:
             self.fail("no_audio", "No audio was sent.")
         elif not self.finishing:
-            self.last_heard = now
+            self.renew(now)
             self.finish(now)
 
     def fail(self, code: str, message: str) -> None:
@@ -127,7 +125,7 @@ class Session(LiveSession):
                 self.fail("no_result", "No speech was recognized.")
             case Final() if self.deliver and self.active:
                 self._typing = True
-                self.deliver(self, event)
+                self.deliver(event)
             case Failed(code, message, reason):
                 usual = "unavailable" if code in UNAVAILABLE_CODES else "no_result"
                 self.fail(reason or usual, message)

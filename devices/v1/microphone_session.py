@@ -1,16 +1,16 @@
+import math
 import time
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass
 
 from devices.v1.audio_session import Session
-from dictation.api.session import Record, RecordingSession
+from dictation.api.session import RecordingSession
 from streams.engine.events import Ending, Event, Final
 
 
 @dataclass(eq=False)
-class MicrophoneSession(Session, RecordingSession):  # type: ignore[misc]
+class MicrophoneSession(Session, RecordingSession):
     """A session whose audio is a dictation's."""
 
-    start: InitVar[Record] = field(kw_only=True)
     _ended_at: float | None = None
 
     @property
@@ -18,8 +18,8 @@ class MicrophoneSession(Session, RecordingSession):  # type: ignore[misc]
         return round(((self._ended_at or time.monotonic()) - self.began) * 1000)
 
     @property
-    def deadline(self) -> float | None:
-        return super().deadline if self.finishing else None
+    def deadline(self) -> float:
+        return super().deadline if self.finishing else math.inf
 
     def announce(self) -> None:
         if self.active:
@@ -38,5 +38,5 @@ class MicrophoneSession(Session, RecordingSession):  # type: ignore[misc]
         super().close(ending)
 
     def _on_stop(self) -> None:
-        self.finishing, self.last_heard = True, time.monotonic()
+        super()._on_stop()
         self.announce()

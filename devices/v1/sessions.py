@@ -1,9 +1,7 @@
 """Starts the device API's sessions, and takes their text where it is to go."""
 
-import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import dictation.runtime
 from common.http.errors import ApiError
@@ -18,14 +16,13 @@ from devices.v1.requests import NewAudioSession
 from dictation.desktop.typist import FocusSnapshot, NotTyped
 from streams.api import choices
 from streams.engine.events import Final
-from streams.engine.scheduler import Priority
+from streams.engine.recognizer import Hints
 from streams.sessions.admission import Cap, Door
 from streams.settings import changes_wanted
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Style
 
 Tell = Callable[[Json], None]
-S = TypeVar("S", bound=Session)
 
 REMEMBERED = 16
 SESSIONS_A_TOKEN = 16
@@ -42,9 +39,9 @@ def cap_for_each_token() -> Cap:
 
 # Version 1 of the protocol has one session at a time. Only those that ask for it run beside it.
 CAP = Cap(lambda: MAX_SESSIONS.live, "busy", "Another session is active.")
-AUDIO: Door[Session] = Door("/v1/audio", CAP, "audio")
-CONCURRENT_AUDIO: Door[Session] = Door("/v1/audio", cap_for_each_token(), "audio")
-MICROPHONE: Door[MicrophoneSession] = Door("/v1/sessions", CAP, "mic", lambda: REMEMBERED - 1)
+AUDIO = Door("/v1/audio", CAP, "audio")
+CONCURRENT_AUDIO = Door("/v1/audio", cap_for_each_token(), "audio")
+MICROPHONE = Door("/v1/sessions", CAP, "mic", lambda: REMEMBERED - 1)
 
 
 class Sessions:
@@ -53,7 +50,7 @@ class Sessions:
         self._desktop, self._speech, self._keyring = desktop, desktop.speech, keyring
 
     def senders(self) -> list[str]:
-        sessions = self._speech.sessions.of(AUDIO) + self._speech.sessions.of(CONCURRENT_AUDIO)
+        sessions = self._speech.sessions.of(Session)
         return [*dict.fromkeys(sender_name(s.caller, s.address) for s in sessions if s.active)]
 
     def unavailable(self) -> ApiError | None:
@@ -64,19 +61,15 @@ class Sessions:
         return None
 
     async def start_audio(self, socket: Visit, asked: NewAudioSession, tell: Tell) -> Session:
-        caller, language, deliver = socket.caller, asked.language, None
-        if asked.deliver == "insert":
-            focus = await self._focus(caller)
-            deliver = lambda *result: spawn(self._type(focus, *result))  # noqa: E731
-        terms, write = self._styled(asked.style, language)
-        start = self._speech.sessions.transcriber(
-            Priority.INTERACTIVE, caller.name, language, terms
-        )
-        make = partial(Session, start=start, address=socket.address, deliver=deliver, write=write)
-        door = CONCURRENT_AUDIO if asked.concurrent else AUDIO
-        return self._admit(
-            door, caller, socket, partial(make, caller, asked.max_seconds, tell=tell)
-        )
+        caller = socket.caller
+        focus = await self._focus(caller) if asked.deliver == "insert" else None
+        terms, write = self._styled(asked.style, asked.language)
+        session = Session(caller, asked.max_seconds, tell, address=socket.address, write=write)
+        session.hints = Hints(asked.language or "", commands=terms)
+        if focus:
+            session.deliver = lambda final: spawn(self._type(focus, session, final))
+        self._admit(CONCURRENT_AUDIO if asked.concurrent else AUDIO, session, socket)
+        return session
 
     async def start_microphone(
         self, caller: Caller, seconds: float, style: Style, socket: Visit | None = None
@@ -84,11 +77,9 @@ class Sessions:
         if self._desktop.dictations.busy:
             raise ApiError(409, "busy", "The microphone is in use for a dictation.")
         terms, write = self._styled(style)
-        start = partial(self._desktop.dictations.begin, caller.name, seconds=seconds, terms=terms)
-        make = partial(
-            MicrophoneSession, caller, seconds, tell=lambda event: None, start=start, write=write
-        )
-        session = self._admit(MICROPHONE, caller, socket, make)
+        record = partial(self._desktop.dictations.begin, caller.name, seconds=seconds, terms=terms)
+        session = MicrophoneSession(caller, seconds, lambda event: None, record=record, write=write)
+        self._admit(MICROPHONE, session, socket)
         try:
             if failure := await session.dictation.failure_to_open():
                 raise ApiError(503, "unavailable", failure)
@@ -100,7 +91,7 @@ class Sessions:
         return session
 
     def find(self, session_id: str, caller: Caller) -> MicrophoneSession:
-        for session in self._speech.sessions.of(MICROPHONE):
+        for session in self._speech.sessions.of(MicrophoneSession):
             if session.id == session_id and _may_know(caller, session.caller):
                 return session
         raise ApiError(404, "not_found", "There is no such session.")
@@ -114,13 +105,9 @@ class Sessions:
         terms = commands(style, spoken, changes)
         return terms, lambda final: style_final(final, style, spoken, changes)
 
-    def _admit(
-        self, door: Door[S], caller: Caller, socket: Visit | None, make: Callable[[float], S]
-    ) -> S:
+    def _admit(self, door: Door, session: Session, socket: Visit | None) -> None:
         try:
-            return self._speech.sessions.admit(
-                door, caller, lambda _: make(time.monotonic()), socket
-            )
+            self._speech.sessions.admit(door, session, socket)
         except ApiError as error:
             raise _in_our_codes(error) from None
 

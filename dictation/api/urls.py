@@ -1,12 +1,14 @@
 from django.urls import path
 
 from dictation.api import views
+from dictation.api.session import DictationSession
+from streams.api import owned
 
 urlpatterns = [
     path("dictations", views.create),
-    path("dictations/<dictation_id>/levels", views.levels),
-    path("dictations/<dictation_id>/audio", views.audio),
-    path("dictations/<dictation_id>/finish", views.finish),
-    path("dictations/<dictation_id>/heartbeat", views.heartbeat),
-    path("dictations/<dictation_id>/cancel", views.cancel),
+    path("dictations/<number>/levels", views.levels),
+    path("dictations/<number>/audio", views.audio),
+    path("dictations/<number>/finish", views.finish),
+    path("dictations/<number>/heartbeat", owned.heartbeat, {"kind": DictationSession}),
+    path("dictations/<number>/cancel", owned.cancel, {"kind": DictationSession}),
 ]

@@ -1,6 +1,5 @@
 """`/dictations`: the computer's microphone, with the text going to the caller."""
 
-import hmac
 import time
 from collections.abc import AsyncGenerator
 from functools import partial
@@ -12,15 +11,16 @@ from pydantic import BaseModel, Field
 from common.http.asgi import caller_of
 from common.http.bodies import parse
 from common.http.errors import ApiError
-from common.http.replies import Json, StreamingReply, empty_reply, event_reply, json_reply
+from common.http.replies import Json, StreamingReply, event_reply, json_reply
 from dictation import runtime
 from dictation.api.session import DictationSession
+from streams.api import owned
 from streams.audio import pcm
 from streams.sessions.admission import Cap, Door
 
 MAX_SOURCE_LENGTH = 60
 LEVEL_SAMPLES = pcm.from_seconds(0.05)
-DOOR: Door[DictationSession] = Door("/dictations", Cap(lambda: 1, "dictation-busy"))
+DOOR = Door("/dictations", Cap(lambda: 1, "dictation-busy"))
 
 
 class NewDictation(BaseModel):
@@ -34,50 +34,32 @@ async def create(request: HttpRequest) -> HttpResponse:
     if app.dictations.busy:
         raise ApiError(409, DOOR.cap.code)
     name = "".join(filter(str.isprintable, source.strip()))[:MAX_SOURCE_LENGTH]
-    start = partial(app.dictations.begin, f"{name} (a program)")
-    session = app.speech.sessions.admit(
-        DOOR, caller_of(request), partial(DictationSession, start=start)
-    )
+    record = partial(app.dictations.begin, f"{name} (a program)")
+    session = DictationSession(caller_of(request), record=record)
+    app.speech.sessions.admit(DOOR, session)
     if failure := await session.dictation.failure_to_open():
         raise ApiError(503, "service-capture-unavailable", failure)
-    described = {"id": session.id, "ownerToken": session.token, "sampleRate": pcm.SAMPLE_RATE}
+    described = {"id": session.number, "ownerToken": session.token, "sampleRate": pcm.SAMPLE_RATE}
     return json_reply(described, 201)
 
 
-async def levels(request: HttpRequest, dictation_id: str) -> StreamingReply:
-    return event_reply(_levels(_find(request, dictation_id)))
+async def levels(request: HttpRequest, number: str) -> StreamingReply:
+    return event_reply(_levels(owned.find(request, number, DictationSession)))
 
 
-async def audio(request: HttpRequest, dictation_id: str) -> StreamingReply:
-    pieces = _find(request, dictation_id).audio(from_start=True)
+async def audio(request: HttpRequest, number: str) -> StreamingReply:
+    pieces = owned.find(request, number, DictationSession).audio(from_start=True)
     return StreamingReply(
         (piece.astype("<f4").tobytes() async for piece in pieces), "application/octet-stream"
     )
 
 
-async def finish(request: HttpRequest, dictation_id: str) -> HttpResponse:
-    session = _find(request, dictation_id)
+async def finish(request: HttpRequest, number: str) -> HttpResponse:
+    session = owned.find(request, number, DictationSession)
     session.finish(time.monotonic())
-    final = await session.result()
+    await session.ended()
+    final = session.result()
     return json_reply({"transcript": final.text, "durationMs": final.duration_ms})
-
-
-async def heartbeat(request: HttpRequest, dictation_id: str) -> HttpResponse:
-    _find(request, dictation_id).heartbeat(time.monotonic())
-    return empty_reply()
-
-
-async def cancel(request: HttpRequest, dictation_id: str) -> HttpResponse:
-    _find(request, dictation_id).cancel()
-    return empty_reply()
-
-
-def _find(request: HttpRequest, dictation_id: str) -> DictationSession:
-    token = request.headers.get("X-Hex-Dictation-Token", "").encode()
-    for session in runtime.current().speech.sessions.of(DOOR):
-        if hmac.compare_digest(token, session.token.encode()) and str(session.id) == dictation_id:
-            return session
-    raise ApiError(404, "dictation-not-found")
 
 
 async def _levels(session: DictationSession) -> AsyncGenerator[Json]:

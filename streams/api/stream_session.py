@@ -1,24 +1,29 @@
 """A live session as `/streams` has it."""
 
 from collections.abc import AsyncGenerator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from common.http.errors import ApiError
+from streams.api.owned import OwnedSession
 from streams.audio import pcm
-from streams.engine.events import Cancelled, Event, Failed, Final
-from streams.sessions.session import LiveSession
-from streams.tokens import new_token
+from streams.engine.engine import Engine
+from streams.engine.events import Event
+from streams.engine.scheduler import Priority
 
 
 @dataclass(eq=False)
-class Stream(LiveSession):
-    id: int
+class Stream(OwnedSession):
+    noun = "stream"
     sample_format: str
     model: str
     language: str
     partials: bool
-    token: str = field(default_factory=new_token, repr=False)
     _subscriber: object = None
+
+    def start_work(self, engine: Engine) -> None:
+        self.transcription = engine.open(
+            self.hear, Priority.STREAM, f"Stream {self.number}", self.hints, partials=True
+        )
 
     def push(self, audio: bytes, now: float) -> None:
         self.heartbeat(now)
@@ -31,21 +36,6 @@ class Stream(LiveSession):
         if not self.has_room_for(samples):
             raise ApiError(429, "stream-backlog-full", "Send this audio again in a moment.")
         self.transcription.push(samples)
-
-    def heartbeat(self, now: float) -> None:
-        self.renew(now)
-        if self.ending:
-            raise ApiError(409, "stream-ended")
-
-    def result(self) -> Final:
-        match self.ending:
-            case Final():
-                return self.ending
-            case Failed(code, message):
-                raise ApiError(409, code, message)
-            case Cancelled():
-                raise ApiError(409, "stream-cancelled")
-        raise ApiError(504, "stream-finish-timeout", "The stream carries on; call finish again.")
 
     async def subscribe(self) -> AsyncGenerator[Event]:
         """Reads the state, not a queue: a slow reader misses only outdated partials."""

@@ -1,6 +1,5 @@
 """`/streams`: a program's own audio, transcribed as it arrives."""
 
-import hmac
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -13,17 +12,16 @@ from common.http.bodies import parse, require_type
 from common.http.errors import ApiError
 from common.http.replies import Json, StreamingReply, empty_reply, event_reply, json_reply
 from streams import runtime
-from streams.api import choices, wire
+from streams.api import choices, owned, wire
 from streams.api.stream_session import Stream
 from streams.audio.pcm import SAMPLE_FORMATS, SAMPLE_RATE
 from streams.engine import languages
-from streams.engine.scheduler import Priority
 from streams.sessions.admission import Cap, Door
 from streams.sessions.session import LEASE_SECONDS
 from streams.settings import MAX_STREAMS
 
 FINISH_SECONDS = 120
-DOOR: Door[Stream] = Door(
+DOOR = Door(
     "/streams",
     Cap(lambda: MAX_STREAMS.live, "stream-busy"),
     # Some ended streams are kept, so that one program's new stream doesn't drop another's result.
@@ -51,55 +49,34 @@ async def create(request: HttpRequest) -> HttpResponse:
     language = languages.normalize(body.language or engine.language)
     if (model, language) != (held.model, engine.language):
         raise ApiError(409, "model-mismatch", model=held.model.id, language=engine.language)
-
-    def make(number: int) -> Stream:
-        start = server.sessions.transcriber(Priority.STREAM, f"Stream {number}")
-        return Stream(number, body.sampleFormat, model.id, language, held.partials, start=start)
-
-    stream = server.sessions.admit(DOOR, caller_of(request), make)
+    stream = Stream(caller_of(request), body.sampleFormat, model.id, language, held.partials)
+    server.sessions.admit(DOOR, stream)
     terms = {"ownerToken": stream.token, "sampleRate": SAMPLE_RATE, "leaseMs": LEASE_SECONDS * 1000}
     return json_reply({**_describe(stream), **terms}, 201)
 
 
-async def audio(request: HttpRequest, stream_id: str) -> HttpResponse:
-    stream = _find(request, stream_id)
+async def audio(request: HttpRequest, number: str) -> HttpResponse:
+    stream = owned.find(request, number, Stream)
     require_type(request, "application/octet-stream")
     stream.push(request.body, time.monotonic())
     return empty_reply()
 
 
-async def events(request: HttpRequest, stream_id: str) -> StreamingReply:
-    return event_reply(_events(_find(request, stream_id)))
+async def events(request: HttpRequest, number: str) -> StreamingReply:
+    return event_reply(_events(owned.find(request, number, Stream)))
 
 
-async def finish(request: HttpRequest, stream_id: str) -> HttpResponse:
-    stream = _find(request, stream_id)
+async def finish(request: HttpRequest, number: str) -> HttpResponse:
+    stream = owned.find(request, number, Stream)
     stream.finish(time.monotonic())
-    await stream.ended(FINISH_SECONDS)
+    if not await stream.ended(FINISH_SECONDS):
+        raise ApiError(504, "stream-finish-timeout", "The stream carries on; call finish again.")
     return json_reply(wire.final(stream.result()))
-
-
-async def heartbeat(request: HttpRequest, stream_id: str) -> HttpResponse:
-    _find(request, stream_id).heartbeat(time.monotonic())
-    return empty_reply()
-
-
-async def cancel(request: HttpRequest, stream_id: str) -> HttpResponse:
-    _find(request, stream_id).cancel()
-    return empty_reply()
-
-
-def _find(request: HttpRequest, stream_id: str) -> Stream:
-    token = request.headers.get("X-Hex-Stream-Token", "").encode()
-    for stream in runtime.current().sessions.of(DOOR):
-        if hmac.compare_digest(token, stream.token.encode()) and str(stream.id) == stream_id:
-            return stream
-    raise ApiError(404, "stream-not-found")
 
 
 def _describe(stream: Stream) -> Json:
     return {
-        "id": stream.id,
+        "id": stream.number,
         "model": stream.model,
         "language": stream.language,
         "sampleFormat": stream.sample_format,

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from streams.api import server, streams, transcriptions
+from streams.api import owned, server, streams, transcriptions
+from streams.api.stream_session import Stream
 
 urlpatterns = [
     path("health", server.health),
@@ -9,9 +10,9 @@ urlpatterns = [
     path("models/<name>/prepare", server.prepare),
     path("transcriptions", transcriptions.transcribe),
     path("streams", streams.create),
-    path("streams/<stream_id>/audio", streams.audio),
-    path("streams/<stream_id>/events", streams.events),
-    path("streams/<stream_id>/finish", streams.finish),
-    path("streams/<stream_id>/heartbeat", streams.heartbeat),
-    path("streams/<stream_id>/cancel", streams.cancel),
+    path("streams/<number>/audio", streams.audio),
+    path("streams/<number>/events", streams.events),
+    path("streams/<number>/finish", streams.finish),
+    path("streams/<number>/heartbeat", owned.heartbeat, {"kind": Stream}),
+    path("streams/<number>/cancel", owned.cancel, {"kind": Stream}),
 ]

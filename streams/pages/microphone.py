@@ -9,14 +9,11 @@ from streams.api import wire
 from streams.api.sockets import AudioSocket
 from streams.audio import pcm
 from streams.engine.events import Ending, Event, Failed, Final, Segment
-from streams.engine.scheduler import Priority
 from streams.sessions.admission import Cap, Door
-from streams.sessions.session import BoundedSession, LiveSession
+from streams.sessions.session import STALLED_SECONDS, LiveSession
 
 CALLER = Caller("", "The dashboard's microphone")
-DOOR: Door[LiveSession] = Door(
-    "/dashboard/microphone/", Cap(lambda: 4, "busy", "Too many other tabs are listening.")
-)
+DOOR = Door("/dashboard/microphone/", Cap(lambda: 4, "busy", "Too many other tabs are listening."))
 
 
 class Microphone(AudioSocket):
@@ -29,12 +26,10 @@ class Microphone(AudioSocket):
     async def connect(self) -> None:
         self._segments: list[str] = []
         await self.accept()
-        sessions = runtime.current().sessions
-        start = sessions.transcriber(Priority.INTERACTIVE, CALLER.name)
+        session = LiveSession(CALLER, stall_seconds=STALLED_SECONDS, listeners=[self._hear])
         try:
-            self.session = sessions.admit(
-                DOOR, CALLER, lambda _: BoundedSession(start=start, listeners=[self._hear])
-            )
+            runtime.current().sessions.admit(DOOR, session)
+            self.session = session
         except ApiError as error:
             self._hear(Failed(error.code, str(error)))
 

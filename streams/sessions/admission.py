@@ -2,22 +2,19 @@
 
 import asyncio
 import itertools
-import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar, cast
+from typing import TypeVar
 
 from common.http.errors import ApiError
-from common.presence import Caller, Presence, Visit
+from common.presence import Presence, Visit
 from streams.api.choices import require_ready
 from streams.engine.engine import Engine
 from streams.engine.events import Ending, Event, outcome
-from streams.engine.recognizer import Hints
-from streams.engine.scheduler import Priority
-from streams.sessions.session import LiveSession, Start
+from streams.sessions.session import LiveSession
 
 S = TypeVar("S", bound=LiveSession)
 
@@ -37,7 +34,7 @@ class Cap:
 
 
 @dataclass(eq=False)
-class Door(Generic[S]):
+class Door:
     """One protocol's terms."""
 
     route: str
@@ -52,44 +49,32 @@ class Door(Generic[S]):
 class LiveSessions:
     def __init__(self, engine: Engine, presence: Presence) -> None:
         self._engine, self._presence = engine, presence
-        self._sessions: dict[Door[Any], list[LiveSession]] = defaultdict(list)
+        self._sessions: list[LiveSession] = []
         self._live: dict[LiveSession, tuple[Cap, str]] = {}
-        self._numbers: dict[Door[Any], Iterator[int]] = defaultdict(partial(itertools.count, 1))
+        self._numbers: dict[Door, Iterator[int]] = defaultdict(partial(itertools.count, 1))
 
-    def of(self, door: Door[S]) -> list[S]:
-        return cast(list[S], self._sessions[door])
+    def of(self, kind: type[S]) -> list[S]:
+        return [session for session in self._sessions if type(session) is kind]
 
-    def transcriber(
-        self,
-        priority: Priority,
-        label: str,
-        language: str | None = None,
-        terms: tuple[str, ...] = (),
-    ) -> Start:
-        hints = Hints(language or "", commands=terms)
-        return lambda hear: self._engine.open(hear, priority, label, hints, partials=True)
-
-    def admit(
-        self, door: Door[S], caller: Caller, make: Callable[[int], S], socket: Visit | None = None
-    ) -> S:
-        """Raises ApiError, or has `make` build the session from its number."""
-        place = door.cap, caller.key if door.cap.per_token else ""
+    def admit(self, door: Door, session: LiveSession, socket: Visit | None = None) -> None:
+        """Numbers the session and starts it, or raises ApiError."""
+        place = door.cap, session.caller.key if door.cap.per_token else ""
         if [*self._live.values()].count(place) >= door.cap.max_live():
             raise ApiError(409, door.cap.code, door.cap.message)
         require_ready(self._engine)
-        ended = [session for session in self.of(door) if session.ending]
+        ended = [other for other in self.of(type(session)) if other.ending]
         for old in ended[: max(len(ended) - door.kept(), 0)]:
-            self.of(door).remove(old)
-        session = make(next(self._numbers[door]))
-        self.of(door).append(session)
+            self._sessions.remove(old)
+        session.number = next(self._numbers[door])
+        session.start_work(self._engine)
+        self._sessions.append(session)
         self._live[session] = place
         route = socket.route if socket else door.route
-        visit = self._presence.begin(caller, route, session.cancel, door.needs, socket)
+        visit = self._presence.begin(session.caller, route, session.cancel, door.needs, socket)
         # First, so that the place is free by the time the caller hears of the ending.
         session.listeners.insert(0, partial(self._release, session, visit))
         session.renew(time.monotonic())
         keep_time(session)
-        return session
 
     def _release(self, session: LiveSession, visit: Visit, event: Event) -> None:
         if isinstance(event, Ending):
@@ -100,5 +85,5 @@ class LiveSessions:
 def keep_time(session: LiveSession) -> None:
     session.check_time(now := time.monotonic())
     if not session.ending:
-        wait = min((session.deadline or math.inf) - now, CHECK_SECONDS)
+        wait = min(session.deadline - now, CHECK_SECONDS)
         asyncio.get_running_loop().call_later(wait, keep_time, session)

@@ -1,13 +1,16 @@
 """One caller's live audio, up to its one ending. It does no I/O, and is told the time."""
 
 import asyncio
-from collections.abc import Callable
+import math
 from contextlib import suppress
-from dataclasses import InitVar, dataclass, field
-from typing import cast
+from dataclasses import KW_ONLY, dataclass, field
 
+from common.presence import Caller
 from streams.audio import pcm
+from streams.engine.engine import Engine
 from streams.engine.events import Cancelled, Ending, Event, Failed, Listener, Partial, Segment
+from streams.engine.recognizer import Hints
+from streams.engine.scheduler import Priority
 from streams.engine.transcription import Transcription
 
 LEASE_SECONDS = 10
@@ -16,38 +19,48 @@ STALLED_SECONDS = 120
 MAX_BACKLOG = pcm.from_seconds(120)
 LEASE_EXPIRED = Failed("lease-expired", f"No audio or heartbeat came for {LEASE_SECONDS} s.")
 STALLED = Failed("timeout", f"The transcription made no progress for {STALLED_SECONDS} s.")
-
-Start = Callable[[Listener], Transcription]
-_UNSTARTED = cast(Start, lambda listener: None)
+NO_HINTS = Hints(language="")
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class LiveSession:
-    start: InitVar[Start] = _UNSTARTED
-    """Opens the transcription. A session that opens one for each turn leaves it out."""
+    caller: Caller
+    _: KW_ONLY
+    hints: Hints = NO_HINTS
+    stall_seconds: float = math.inf
+    """How long the result may take to progress. For a caller that has no way to ask again."""
 
+    number: int = 0
     transcription: Transcription = field(init=False)
-    lease_ends: float | None = None
-    finishing: bool = False
+    lease_ends: float = math.inf
+    finished_at: float | None = None
     segments: list[Segment] = field(default_factory=list)
     partial: Partial | None = None
     ending: Ending | None = None
     listeners: list[Listener] = field(default_factory=list)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def __post_init__(self, start: Start) -> None:
-        self.transcription = start(self.hear)
+    def start_work(self, engine: Engine) -> None:
+        self.transcription = engine.open(
+            self.hear, Priority.INTERACTIVE, self.caller.name, self.hints, partials=True
+        )
 
     @property
-    def deadline(self) -> float | None:
-        return None if self.finishing else self.lease_ends
+    def finishing(self) -> bool:
+        return self.finished_at is not None
+
+    @property
+    def deadline(self) -> float:
+        if self.finished_at is None:
+            return self.lease_ends
+        return max(self.finished_at, self.transcription.last_window_at) + self.stall_seconds
 
     def expiry(self, now: float) -> Failed:
         """How it ends when the deadline passes."""
-        return LEASE_EXPIRED
+        return STALLED if self.finishing else LEASE_EXPIRED
 
     def check_time(self, now: float) -> None:
-        if not self.ending and self.deadline is not None and now >= self.deadline:
+        if not self.ending and now >= self.deadline:
             self.close(self.expiry(now))
 
     def renew(self, now: float) -> None:
@@ -60,7 +73,7 @@ class LiveSession:
     def finish(self, now: float) -> None:
         """No more audio comes, so the lease stops."""
         self.check_time(now)
-        self.finishing = True
+        self.finished_at = self.finished_at or now
         self.transcription.finish()
 
     def cancel(self) -> None:
@@ -105,23 +118,3 @@ class LiveSession:
     def _wake(self) -> None:
         self._changed.set()
         self._changed.clear()
-
-
-@dataclass(eq=False, kw_only=True)
-class BoundedSession(LiveSession):
-    """For a caller that has no way to ask again, and would wait for its result for ever."""
-
-    _finished_at: float | None = None
-
-    @property
-    def deadline(self) -> float | None:
-        if self._finished_at is None:
-            return super().deadline
-        return max(self._finished_at, self.transcription.last_window_at) + STALLED_SECONDS
-
-    def expiry(self, now: float) -> Failed:
-        return STALLED if self.finishing else super().expiry(now)
-
-    def finish(self, now: float) -> None:
-        super().finish(now)
-        self._finished_at = self._finished_at or now

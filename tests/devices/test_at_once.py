@@ -18,7 +18,8 @@ from devices.bridges.errors import HexError
 from devices.bridges.target import Target
 from devices.v1.sessions import SESSIONS_A_TOKEN
 from streams.engine.models import proof
-from streams.sessions.session import STALLED, STALLED_SECONDS, BoundedSession
+from streams.pages.microphone import CALLER
+from streams.sessions.session import STALLED, STALLED_SECONDS, LiveSession
 from tests.devices.bridges.test_wyoming import answers, request
 from tests.devices.network.test_pairing import run
 from tests.support.bridges import Running
@@ -168,7 +169,8 @@ def test_a_realtime_turn_that_gets_nowhere_fails_and_an_idle_socket_stays(script
 
 
 def test_the_dashboards_microphone_waits_only_while_there_is_progress():
-    session = BoundedSession(start=lambda listener: MagicMock(last_window_at=0))
+    session = LiveSession(CALLER, stall_seconds=STALLED_SECONDS)
+    session.transcription = MagicMock(last_window_at=0)
     session.finish(1)
     session.transcription.last_window_at = 50
     session.check_time(49 + STALLED_SECONDS)

@@ -5,7 +5,6 @@ import pytest
 
 from common.http.errors import ApiError
 from common.presence import Caller, Presence
-from streams.engine.scheduler import Priority
 from streams.engine.slot import State
 from streams.pages.microphone import DOOR
 from streams.sessions import session as rules
@@ -18,10 +17,10 @@ def test_a_door_gets_its_cap_its_lease_and_its_place_among_the_connected(monkeyp
     async def use_the_door():
         presence = Presence()
         sessions = LiveSessions(Mock(quitting=False, held=Mock(state=State.READY)), presence)
-        start = sessions.transcriber(Priority.INTERACTIVE, "A tab")
 
         def admit():
-            return sessions.admit(DOOR, Caller("", "A tab"), lambda _: LiveSession(start=start))
+            sessions.admit(DOOR, session := LiveSession(Caller("", "A tab")))
+            return session
 
         first, *_ = [admit() for _ in range(DOOR.cap.max_live())]
         with pytest.raises(ApiError, match="Too many"):
@@ -31,6 +30,6 @@ def test_a_door_gets_its_cap_its_lease_and_its_place_among_the_connected(monkeyp
         assert first.ending == rules.Cancelled()
         monkeypatch.setattr(rules, "LEASE_SECONDS", 0.01)
         assert await admit().ended(PATIENCE) == LEASE_EXPIRED
-        assert (len(presence.visits), first in sessions.of(DOOR)) == (3, False)
+        assert (len(presence.visits), first in sessions.of(LiveSession)) == (3, False)
 
     asyncio.run(use_the_door())

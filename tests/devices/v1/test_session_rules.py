@@ -19,8 +19,10 @@ def told():
 
 @pytest.fixture
 def session(told):
-    start = Mock(return_value=Mock(last_window_at=-1))
-    return Session(Caller("key", "Pendant"), 60, last_heard=0, tell=told.append, start=start)
+    session = Session(Caller("key", "Pendant"), 60, told.append, began=0)
+    session.transcription = Mock(last_window_at=-1)
+    session.renew(0)
+    return session
 
 
 def test_only_audio_holds_off_the_idle_timeout(session):

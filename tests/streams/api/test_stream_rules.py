@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from common.http.errors import ApiError
+from common.presence import Caller
 from streams.api.stream_session import Stream
 from streams.engine.events import Final
 from streams.sessions.session import LEASE_EXPIRED, MAX_BACKLOG
@@ -10,8 +11,9 @@ from streams.sessions.session import LEASE_EXPIRED, MAX_BACKLOG
 
 @pytest.fixture
 def stream():
-    start = Mock(return_value=Mock(backlog=0))
-    return Stream(1, "s16le", "parakeet_v3", "auto", True, lease_ends=10, start=start)
+    stream = Stream(Caller("key", "Owner"), "s16le", "parakeet_v3", "auto", True, lease_ends=10)
+    stream.transcription = Mock(backlog=0, last_window_at=-1)
+    return stream
 
 
 def test_audio_and_heartbeats_renew_the_lease(stream):
