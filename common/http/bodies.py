@@ -81,24 +81,25 @@ def invalid_request(message: str) -> ApiError:
     return ApiError(400, "invalid-request", message)
 
 
-def json_object(request: HttpRequest) -> dict[str, Any]:
-    value = parse_object(request.body)
-    if value is None:
-        raise invalid_request("The body must be a JSON object.")
-    return value
+def json_object(
+    body: bytes | str, error: Callable[[str], ApiError] = invalid_request
+) -> dict[str, Any]:
+    if (fields := parse_object(body)) is None:
+        raise error("The body must be a JSON object.")
+    return fields
 
 
 def parse(
     model: type[Model],
     body: bytes | str | dict[str, Any],
     error: Callable[[str], ApiError] = invalid_request,
+    *,
+    strict: bool = True,
 ) -> Model:
-    """Strict, so "1" and true are not numbers. The message never quotes what was sent."""
-    fields = body if isinstance(body, dict) else parse_object(body)
-    if fields is None:
-        raise error("The body must be a JSON object.")
+    """If strict, "1" and true are not numbers. The message never quotes what was sent."""
+    fields = body if isinstance(body, dict) else json_object(body, error)
     try:
-        return model.model_validate(fields, strict=True)
+        return model.model_validate(fields, strict=strict)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         raise error(f"{(first['loc'] or ['The body'])[0]}: {first['msg']}.") from None

@@ -1,14 +1,13 @@
 """`/v1/models`, and which model a request's `model` means."""
 
 import asyncio
-from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
 
 from common.http.errors import ApiError
 from common.http.replies import Json, json_reply
 from streams import runtime
-from streams.api import choices
+from streams.api.choices import named_model, require_ready
 from streams.engine.engine import Engine
 from streams.engine.models import translation
 from streams.engine.models.catalog import CATALOG, Model
@@ -24,7 +23,7 @@ async def models(request: HttpRequest) -> HttpResponse:
 async def retrieve(request: HttpRequest, name: str) -> HttpResponse:
     engine = runtime.current().engine
     names = _usable_names(engine)
-    name = model.public_name if (model := _named(engine, name)) else name
+    name = model.public_name if (model := named_model(engine, name)) else name
     if name not in names:
         message = f"No such model is installed. There are: {', '.join(names)}."
         raise ApiError(404, "model_not_found", message, param="model")
@@ -32,12 +31,12 @@ async def retrieve(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def for_transcription(engine: Engine, name: str | None) -> Model:
-    return _usable(engine, _named(engine, name) or engine.held.model)
+    return _usable(engine, named_model(engine, name) or engine.held.model)
 
 
 async def for_translation(engine: Engine, name: str | None) -> Model:
     """A name that is not one of ours means the held model, or else any that can translate."""
-    named = _named(engine, name) if name else None
+    named = named_model(engine, name) if name else None
     model = named or engine.held.model
     if await asyncio.to_thread(translation.translates, model):
         return _usable(engine, model)
@@ -53,15 +52,9 @@ async def for_translation(engine: Engine, name: str | None) -> Model:
     raise ApiError(400, "model_cannot_translate", message, param="model")
 
 
-def _named(engine: Engine, name: str | None) -> Model | None:
-    with suppress(ApiError):
-        return choices.find_model(engine, name)
-    return None
-
-
 def _usable(engine: Engine, model: Model) -> Model:
     if model == engine.held.model:
-        choices.require_ready(engine)
+        require_ready(engine)
     elif not engine.store.installed(model):
         message = f"{model.title} is not installed. Ask for {HELD_MODEL} to get the one in use."
         raise ApiError(404, "model_not_found", message, param="model")

@@ -33,21 +33,14 @@ def reply(
         response = json_reply({"text": final.text, **extra, **warnings_of(final)})
     elif response_format == "verbose_json":
         response = json_reply({**_verbose(final, language, words), **extra})
+    elif response_format == "diarized_json":
+        about = {"task": "transcribe", "duration": final.duration_ms / 1000, "text": final.text}
+        response = json_reply({**about, **extra, **warnings_of(final)})
     elif response_format == "text":
         response = HttpResponse(f"{final.text}\n", content_type=PLAIN_TEXT)
     else:
         written = subtitles.WRITERS[response_format](subtitles.cues(final.segments))
         response = HttpResponse(written, content_type=PLAIN_TEXT)
-    return with_warnings(response, final)
-
-
-def translation(final: Final, response_format: str) -> HttpResponse:
-    # As at OpenAI, the language is that of the text.
-    task = {"task": "translate", "language": "english"} if response_format == "verbose_json" else {}
-    return reply(final, response_format, "en", words=False, extra=task)
-
-
-def with_warnings(response: HttpResponse, final: Final) -> HttpResponse:
     if final.warnings:
         # Text and subtitles have no other place for them.
         response["X-Hex-Warnings"] = json.dumps(final.warnings)

@@ -1,7 +1,5 @@
 import asyncio
 import io
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
 from typing import IO, cast
 
 from django.core.exceptions import RequestDataTooBig
@@ -13,15 +11,15 @@ from common.http.asgi import caller_of
 from common.http.bodies import not_stored
 from common.http.errors import ApiError
 from common.http.replies import Json, event_reply
-from devices.openai import catalog, diarized, formats, hints, known_speakers, wire
+from devices.openai import catalog, formats, hints, known_speakers, wire
+from devices.openai.diarized import Labeller
 from devices.routes import LARGEST_OPENAI_FILE
 from streams import runtime
 from streams.api import choices
 from streams.engine import languages
-from streams.engine.clips import Position
-from streams.engine.events import Final, Segment
+from streams.engine.events import Final
 from streams.engine.recognizer import Hints
-from streams.transcript import FileEvents, final_of, follow_file, follow_speakers, track_number
+from streams.transcript import final_of, follow_file, follow_speakers, track_number
 
 
 async def transcribe(request: ASGIRequest) -> HttpResponseBase:
@@ -40,22 +38,23 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     events = follow_file(
         engine, file, label, model, Hints(language, prompt=prompt, commands=terms), track
     )
+    labeller = None
+    if response_format == "diarized_json":
+        names, references = (_values(request, field) for field in known_speakers.FIELDS)
+        labeller = Labeller(await known_speakers.voiceprints(engine, label, names, references))
+        events = labeller.speakers_first(follow_speakers(engine, file, label, None, track), events)
 
     def languages_of(final: Final) -> Json:
         """As at OpenAI, the older models' replies have no such field."""
         wanted = listed or terms or form.get("model", "").startswith(hints.MODEL)
-        return hints.heard(final.language or named) if wanted else {}
+        return hints.heard(final.language or named) if wanted and not labeller else {}
 
-    if response_format == "diarized_json":
-        names, references = (_values(request, field) for field in known_speakers.FIELDS)
-        known = await known_speakers.voiceprints(engine, label, names, references)
-        speakers = follow_speakers(engine, file, label, None, track)
-        return await (diarized.stream if streamed else diarized.reply)(speakers, events, known)
     if streamed:
-        # Waits for the file to open, so that a bad one still gets its status.
-        return event_reply(_deltas(await anext(events), events, languages_of))
+        # Waits for the work to begin, so that a bad file or missing models still get their status.
+        return event_reply(wire.deltas(await anext(events), events, labeller, languages_of))
     final, words = await final_of(events), "word" in granularities
-    return formats.reply(final, response_format, language, words=words, extra=languages_of(final))
+    extra = {"segments": [*labeller.segments(final.segments)]} if labeller else languages_of(final)
+    return formats.reply(final, response_format, language, words=words, extra=extra)
 
 
 async def translate(request: ASGIRequest) -> HttpResponse:
@@ -71,7 +70,9 @@ async def translate(request: ASGIRequest) -> HttpResponse:
     events = follow_file(
         engine, file, label, model, Hints(language, prompt=prompt, translate=True), track
     )
-    return formats.translation(await final_of(events), response_format)
+    # As at OpenAI, the language is that of the text.
+    task = {"task": "translate", "language": "english"} if response_format == "verbose_json" else {}
+    return formats.reply(await final_of(events), response_format, "en", words=False, extra=task)
 
 
 def _uploaded_file(request: ASGIRequest) -> IO[bytes]:
@@ -109,19 +110,3 @@ def _picked(request: HttpRequest, field: str, allowed: tuple[str, ...]) -> list[
     if set(values) - set(allowed):
         raise wire.bad_field(field, f"{field} must be one of {', '.join(allowed)}.")
     return values
-
-
-async def _deltas(
-    event: Position | Segment | Final, events: FileEvents, extra: Callable[[Final], Json]
-) -> AsyncGenerator[Json]:
-    previous = ""
-    try:
-        async with aclosing(events):
-            while not isinstance(event, Final):
-                if isinstance(event, Segment):
-                    yield wire.delta(previous, event.text)
-                    previous = event.text
-                event = await anext(events)
-        yield {**wire.done(event), **extra(event)}
-    except ApiError as error:
-        yield wire.error(error)

@@ -1,10 +1,10 @@
 """A session's settings, and how an update changes them."""
 
-from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from common.http.bodies import Model
 from common.http.errors import ApiError
 from common.http.replies import Json
 from devices.openai import hints
@@ -21,6 +21,7 @@ SILENCE_BY_EAGERNESS = {"high": 500, "medium": 800, "auto": 800, "low": 1500}
 # OpenAI detects no turns for these, so their clients commit. If both did, a commit could meet an
 # empty buffer, and LiveKit gives up at that error.
 CLIENT_COMMITS = ("gpt-realtime-whisper", "gpt-live-transcribe")
+ERROR_CODES = {"extra_forbidden": "unknown_parameter", "missing": "missing_required_parameter"}
 Name = Annotated[str, Field(max_length=200)]
 
 
@@ -107,10 +108,7 @@ class Config(Closed):
             raise ApiError(400, "invalid_value", "session must be an object.", param="session")
         if changes.get("type") not in (None, "transcription"):
             raise only_transcription("session.type")
-        try:
-            config = Config.model_validate(_merged(self.model_dump(), changes))
-        except ValidationError as error:
-            raise invalid_value(error, "session") from None
+        config = validated(Config, _merged(self.model_dump(), changes), "session")
         settings, before = config.audio.input, self.audio.input.transcription.model
         _check(settings.transcription, engine)
         model = settings.transcription.model
@@ -126,12 +124,14 @@ class Config(Closed):
         return {"id": session_id, "object": "realtime.transcription_session", **fields}
 
 
-def invalid_value(error: ValidationError, *within: str) -> ApiError:
-    first = error.errors()[0]
-    param = ".".join([*within, *(str(part)[:64] for part in first["loc"])])
-    codes = {"extra_forbidden": "unknown_parameter", "missing": "missing_required_parameter"}
-    code = codes.get(first["type"], "invalid_value")
-    return ApiError(400, code, f"{param}: {first['msg']}.", param=param)
+def validated(model: type[Model], fields: Json, *within: str) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        param = ".".join([*within, *(str(part)[:64] for part in first["loc"])])
+        code = ERROR_CODES.get(first["type"], "invalid_value")
+        raise ApiError(400, code, f"{param}: {first['msg']}.", param=param) from None
 
 
 def _merged(old: Json, changes: Json, depth: int = 3) -> Json:
@@ -152,11 +152,8 @@ def _merged(old: Json, changes: Json, depth: int = 3) -> Json:
 
 def _check(asked: Transcription, engine: Engine) -> None:
     """A name that is not one of ours, such as each of OpenAI's, means the model in use."""
-    model = held = engine.held.model
-    param = "session.audio.input.transcription"
-    with suppress(ApiError):
-        model = choices.find_model(engine, asked.model)
-    if model != held:
+    held, param = engine.held.model, "session.audio.input.transcription"
+    if choices.named_model(engine, asked.model) not in (None, held):
         message = f"Live audio is read by the model in use, {held.title}. Ask for {HELD_MODEL}."
         raise ApiError(400, "model_not_found", message, param=f"{param}.model")
     try:

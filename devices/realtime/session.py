@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from common.http.bodies import parse_object
 from common.http.errors import ApiError
 from common.http.replies import Json
 from common.presence import Visit, sender_name
 from devices.realtime import beta, wire
-from devices.realtime.config import Config, invalid_value, only_transcription
+from devices.realtime.config import Config, only_transcription, validated
 from devices.realtime.formats import Decoder
 from devices.v1.sessions import cap_for_each_token
 from streams.engine.engine import Engine
@@ -56,8 +56,11 @@ class RealtimeSession(LiveSession):
         self._decoder = Decoder(self.config.audio.input.format.type)
         self._apply(self.config)
 
-    def greet(self, in_beta: bool) -> None:
-        self._tell_settings("created", in_beta)
+    def tell_settings(self, verb: str, in_beta: bool) -> None:
+        self._items.beta = in_beta
+        name = "transcription_session" if in_beta else "session"
+        describe = beta.described if in_beta else Config.described
+        self.tell(wire.event(f"{name}.{verb}", session=describe(self.config, self.id)))
 
     def take(self, message: str | None, now: float) -> ApiError | None:
         """Obeys one event, or refuses it and returns why. The session goes on either way."""
@@ -109,10 +112,10 @@ class RealtimeSession(LiveSession):
                 self.tell(wire.event("input_audio_buffer.cleared"))
             case "session.update":
                 self._apply(self.config.updated(event.session, self.engine))
-                self._tell_settings("updated", in_beta=False)
+                self.tell_settings("updated", in_beta=False)
             case "transcription_session.update":
                 self._apply(self.config.updated(beta.as_current(event.session), self.engine))
-                self._tell_settings("updated", in_beta=True)
+                self.tell_settings("updated", in_beta=True)
             case other if other.startswith(CONVERSATION_EVENTS):
                 raise only_transcription("type")
             case _:
@@ -142,12 +145,6 @@ class RealtimeSession(LiveSession):
             settings.turn_detection.rule if settings.turn_detection else None
         )
 
-    def _tell_settings(self, verb: str, in_beta: bool) -> None:
-        self._items.beta = in_beta
-        name = "transcription_session" if in_beta else "session"
-        describe = beta.described if in_beta else Config.described
-        self.tell(wire.event(f"{name}.{verb}", session=describe(self.config, self.id)))
-
     def _tell_of_turn(self, happened: TurnEvent) -> None:
         if isinstance(happened, Delta | Answered) or not self._unanswered:
             self._last_progress = time.monotonic()
@@ -169,10 +166,7 @@ def senders(sessions: LiveSessions) -> list[str]:
 def _parse(message: str | None) -> ClientEvent:
     if message is None or (fields := parse_object(message)) is None:
         raise ApiError(400, "invalid_json", "Send each event as a JSON object, in a text message.")
-    try:
-        return ClientEvent.model_validate(fields)
-    except ValidationError as error:
-        raise invalid_value(error) from None
+    return validated(ClientEvent, fields)
 
 
 def _audio_of(event: ClientEvent) -> bytes:

@@ -24,8 +24,7 @@ class RealtimeConsumer(AudioSocket):
 
     async def connect(self) -> None:
         # A refusal comes as an event, since a web page can't read a refused handshake.
-        chosen = SUBPROTOCOL if SUBPROTOCOL in self.scope["subprotocols"] else None
-        await self.base_send({"type": "websocket.accept", "subprotocol": chosen})
+        await self.accept(SUBPROTOCOL if SUBPROTOCOL in self.scope["subprotocols"] else None)
         try:
             self.session = self._admit()
         except ApiError as error:
@@ -33,7 +32,7 @@ class RealtimeConsumer(AudioSocket):
             self._end(error, ENDED)
             return
         self.session.listeners.append(self._hear)
-        self.session.greet(beta.is_asked_for(self.scope))
+        self.session.tell_settings("created", beta.is_asked_for(self.scope))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.session or self.session.ending:

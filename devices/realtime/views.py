@@ -2,7 +2,7 @@ import time
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from common.http.asgi import caller_of
 from common.http.bodies import json_object
@@ -10,7 +10,7 @@ from common.http.replies import json_reply
 from devices import runtime
 from devices.realtime import wire
 from devices.realtime.client_secrets import ClientSecret
-from devices.realtime.config import Config, invalid_value
+from devices.realtime.config import Config, validated
 
 
 class Expiry(BaseModel):
@@ -25,10 +25,7 @@ class NewSecret(BaseModel):
 
 async def create_secret(request: HttpRequest) -> HttpResponse:
     access = runtime.current()
-    try:
-        asked = NewSecret.model_validate(json_object(request) if request.body else {})
-    except ValidationError as error:
-        raise invalid_value(error) from None
+    asked = validated(NewSecret, json_object(request.body) if request.body else {})
     config = Config().updated({} if asked.session is None else asked.session, access.speech.engine)
     expires_at = int(time.time()) + (asked.expires_after or Expiry()).seconds
     secret = ClientSecret(caller_of(request), expires_at, config.model_dump())

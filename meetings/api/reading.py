@@ -9,9 +9,9 @@ from asgiref.sync import sync_to_async
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field
 
-from common.http.bodies import invalid_request
+from common.http.bodies import invalid_request, parse
 from common.http.errors import ApiError
 from common.http.replies import json_reply
 from meetings import queries
@@ -69,11 +69,7 @@ def _show(name: str, **part: str) -> queries.Found:
 def _parameters(model: type[BaseModel], request: HttpRequest) -> dict[str, Any]:
     """Only those that have a value, so that the defaults are the commands' own."""
     given = {name: value for name, value in request.GET.dict().items() if value}
-    try:
-        return model.model_validate(given).model_dump(exclude_none=True)
-    except ValidationError as invalid:
-        first = invalid.errors()[0]
-        raise invalid_request(f"{first['loc'][0]}: {first['msg']}.") from None
+    return parse(model, given, strict=False).model_dump(exclude_none=True)
 
 
 async def _answer(query: Callable[..., queries.Found], /, **arguments: Any) -> HttpResponse:

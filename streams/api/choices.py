@@ -10,12 +10,17 @@ from streams.engine.slot import State
 from streams.settings import REMOTE_SERVICE, language_for
 
 
-def find_model(engine: Engine, name: str | None) -> Model:
+def named_model(engine: Engine, name: str | None) -> Model | None:
     """Programs can name the held model or a catalog one, but never a folder or `remote`."""
     held = engine.held.model
     if name is None or name in (held.id, held.name, held.title):
         return held
-    if (model := catalog.lookup(name)) and model != REMOTE:
+    model = catalog.lookup(name)
+    return None if model == REMOTE else model
+
+
+def find_model(engine: Engine, name: str | None) -> Model:
+    if model := named_model(engine, name):
         return model
     raise ApiError(400, "unknown-model")
 

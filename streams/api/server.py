@@ -54,10 +54,8 @@ async def models(request: HttpRequest) -> HttpResponse:
 
 async def prepare(request: HttpRequest, name: str) -> StreamingReply:
     engine = runtime.current().engine
-    try:
-        model = choices.find_model(engine, name)
-    except ApiError as error:
-        raise ApiError(404, error.code) from None
+    if not (model := choices.named_model(engine, name)):
+        raise ApiError(404, "unknown-model")
     if model == engine.held.model:
         runtime.current().retry_failed_model()
     return event_reply(_prepare(engine, model))
