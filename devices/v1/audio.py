@@ -19,12 +19,18 @@ class AudioConsumer(SessionSocket):
         visit = self.scope["visit"]
         return runtime.current().network.quotas[visit.caller.key] if visit.address else None
 
-    async def connect(self) -> None:
-        await self.base_send({"type": "websocket.accept"})
-
-    def charge(self, size: int) -> None:
-        if self.quota:
-            self.quota.bytes.charge(size, time.monotonic(), "bytes")
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            if quota := self.quota:
+                quota.bytes.charge(len(text_data or bytes_data or b""), time.monotonic(), "bytes")
+        except ApiError as error:
+            # Audio that was not taken would leave a hole in the session.
+            if self.session and self.session.active:
+                self.session.fail(error.code, str(error))
+            else:
+                self.refuse(error)
+        else:
+            await super().receive(text_data, bytes_data)
 
     async def op_start(self, request: dict[str, Any]) -> None:
         if self.quota:

@@ -18,24 +18,12 @@ class SessionSocket(AudioSocket):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
-            self.charge(len(text_data or bytes_data or b""))
-        except ApiError as error:
-            # Audio that was not taken would leave a hole in the session.
-            if self.session and self.session.active:
-                self.session.fail(error.code, str(error))
-            else:
-                self._refuse(error)
-            return
-        try:
             if text_data is None:
                 self.take_audio(bytes_data or b"")
             else:
                 await self._obey(text_data)
         except ApiError as error:
-            self._refuse(error)
-
-    def charge(self, size: int) -> None:
-        """Raises ApiError if the caller has sent too much."""
+            self.refuse(error)
 
     def take_audio(self, frame: bytes) -> None:
         raise bad_request("This socket takes JSON only.")
@@ -57,7 +45,7 @@ class SessionSocket(AudioSocket):
         if self.session:
             self.session.cancel()
 
-    def _refuse(self, error: ApiError) -> None:
+    def refuse(self, error: ApiError) -> None:
         visit = self.scope["visit"]
         runtime.current().activity.note_refusal(visit.caller.name, visit.route, error.code)
         self.tell({"type": "error", "error": {"code": error.code, "message": str(error)}})

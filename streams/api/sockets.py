@@ -1,7 +1,4 @@
-from contextlib import suppress
-
 from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from common.http.asgi import Receive, Scope, Send
@@ -13,22 +10,17 @@ class AudioSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     """A Channels consumer that keeps up with audio.
 
     Channels sends each message through a shared thread to close database connections, and takes
-    several turns of the event loop for it, so a burst would pile up in memory.
+    several turns of the event loop for it, so a burst would pile up in memory. Nor does the
+    closing wait for that thread, so a client that reconnects finds its place free.
     """
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self.scope, self.base_send = scope, send
         try:
-            with suppress(StopConsumer):
-                while True:
-                    message = await receive()
-                    await getattr(self, get_handler_name(message))(message)
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
         finally:
             self.left()
-
-    async def websocket_disconnect(self, message: Json) -> None:
-        """Without a wait for that thread, so that a client that reconnects finds its place free."""
-        raise StopConsumer
 
     def left(self) -> None:
         """Called however the socket ends."""
