@@ -98,6 +98,7 @@ class Gate:
 
 
 async def holder_of_token(scope: Scope) -> Caller:
+    """Waits for any change to settings or tokens, so that it holds from the next request on."""
     access = runtime.current()
     await access.speech.database.catch_up_on_rules()
     if access.keyring.outdated:

@@ -161,6 +161,7 @@ def notes(meeting: Meeting) -> Found | None:
     return {
         "title": meeting.notes_title,
         "summary": meeting.summary,
+        # It stays when a name in the notes follows a renamed speaker.
         "generated_at_ms": meeting.notes_at_ms,
         **({"outdated": True} if meeting.notes_outdated else {}),
     }

@@ -40,7 +40,10 @@ class StreamingReply(HttpResponseBase):
 
 
 def event_reply(events: AsyncGenerator[Json]) -> StreamingReply:
-    """Server-sent events in the Hex framing: one `data:` line each, and nothing else."""
+    """Server-sent events in the Hex framing: one `data:` line each, and nothing else.
+
+    django-eventstream would add padding and `event:` lines, and can't replace a subscriber.
+    """
     return StreamingReply(_framed(events), "text/event-stream")
 
 

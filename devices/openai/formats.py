@@ -70,5 +70,6 @@ def _segment(segment: Segment) -> Json:
 
 
 def _name_of(code: str) -> str:
+    """Parakeet does not say what it heard, so its language is unknown unless one was set."""
     others = {"zh": "chinese", languages.AUTO: "unknown"}
     return others.get(code) or str(LANG_INFO.get(code, {}).get("name", code)).lower()

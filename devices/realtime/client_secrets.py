@@ -44,7 +44,10 @@ class ClientSecrets:
         return value
 
     def redeem(self, scope: Scope) -> Caller | None:
-        """Whose secret opens this realtime socket, if any. Its settings go into the scope."""
+        """Whose secret opens this realtime socket, if any. Its settings go into the scope.
+
+        A secret opens any number of sockets until it expires.
+        """
         if (scope["type"], scope["path"]) != ("websocket", SOCKET_PATH):
             return None
         secret = self._by_digest.get(digest(_offered(scope)))

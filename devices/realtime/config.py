@@ -62,6 +62,7 @@ class Transcription(BaseModel):
 class TurnDetection(BaseModel):
     type: Literal["server_vad", "semantic_vad"] = "server_vad"
     threshold: float = Field(default=TurnRule.threshold, ge=0, le=1)
+    # It moves only the reported `audio_start_ms`, not what the model hears.
     prefix_padding_ms: int = Field(default=TurnRule.prefix_ms, ge=0, le=10_000)
     silence_duration_ms: int = Field(default=TurnRule.silence_ms, ge=0, le=60_000)
     eagerness: Literal["low", "medium", "high", "auto"] = Field(default="auto", exclude=True)

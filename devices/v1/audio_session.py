@@ -43,7 +43,7 @@ class Session(LiveSession):
     """Types the finished text, and then closes the session."""
 
     write: Callable[[Final], Final] = lambda final: final
-    """Applies the style that the device asked for."""
+    """Applies the style that the device asked for. If that leaves no text, there is no result."""
 
     began: float = field(default_factory=time.monotonic)
     delivered: bool = False

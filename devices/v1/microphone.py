@@ -71,7 +71,7 @@ class MicrophoneConsumer(SessionSocket):
     """It hears of every microphone session that its token may know of."""
 
     async def connect(self) -> None:
-        runtime.current().sessions.audience[self.scope["visit"]] = self.tell
+        runtime.current().sessions.microphone_sockets[self.scope["visit"]] = self.tell
         await self.accept()
 
     async def op_start(self, request: dict[str, Any]) -> None:
@@ -88,7 +88,7 @@ class MicrophoneConsumer(SessionSocket):
         self._named(request).cancel()
 
     def left(self) -> None:
-        runtime.current().sessions.audience.pop(self.scope["visit"], None)
+        runtime.current().sessions.microphone_sockets.pop(self.scope["visit"], None)
         super().left()
 
     def _named(self, request: dict[str, Any]) -> Any:

@@ -46,7 +46,7 @@ MICROPHONE = Door("/v1/sessions", CAP, "mic", lambda: REMEMBERED - 1)
 
 class Sessions:
     def __init__(self, desktop: dictation.runtime.Runtime, keyring: Keyring) -> None:
-        self.audience: dict[Visit, Tell] = {}
+        self.microphone_sockets: dict[Visit, Tell] = {}
         self._desktop, self._speech, self._keyring = desktop, desktop.speech, keyring
 
     def senders(self) -> list[str]:
@@ -140,7 +140,7 @@ class Sessions:
             session.close(final)
 
     def _broadcast(self, starter: Caller, event: Json) -> None:
-        for socket, tell in self.audience.items():
+        for socket, tell in self.microphone_sockets.items():
             if _may_know(socket.caller, starter):
                 tell(event)
 

@@ -85,6 +85,7 @@ async def search_transcripts(
 
 
 def _page_of(shown: queries.Found, number: int) -> queries.Found:
+    """Pages count within the part that was asked for, and never split an entry."""
     pages = batches(shown["entries"], _size, PAGE_CHARACTERS)
     if not 1 <= number <= len(pages):
         raise ToolError(f"The page must be from 1 to {len(pages)}.")

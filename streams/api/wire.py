@@ -21,6 +21,7 @@ def final(value: Final) -> Json:
 def event(value: Event) -> Json:
     match value:
         case Partial(index, stable, tentative):
+            # With Whisper, all of it is tentative.
             return {"type": "partial", "segment": index, "stable": stable, "tentative": tentative}
         case Segment():
             return {"type": "segment", **segment(value)}

@@ -13,6 +13,7 @@ from streams.sessions.admission import Cap, Door
 from streams.sessions.session import STALLED_SECONDS, LiveSession
 
 CALLER = Caller("", "The dashboard's microphone")
+# Places of its own, apart from the devices'.
 DOOR = Door("/dashboard/microphone/", Cap(lambda: 4, "busy", "Too many other tabs are listening."))
 
 

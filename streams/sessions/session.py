@@ -13,6 +13,7 @@ from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.transcription import Transcription
 
+# The lease ends a session whose caller has gone quiet.
 LEASE_SECONDS = 10
 # Where a protocol names no limit of its own. The slowest model reads a window sooner.
 STALLED_SECONDS = 120
@@ -28,7 +29,7 @@ class LiveSession:
     _: KW_ONLY
     hints: Hints = NO_HINTS
     stall_seconds: float = math.inf
-    """How long the result may take to progress. For a caller that has no way to ask again."""
+    """How long it may go without progress once finishing, if its caller can't ask again."""
 
     number: int = 0
     transcription: Transcription = field(init=False)
