@@ -13,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import transaction
 
+from common.errors import OwnerError
 from common.models import StoredSetting
 
 T = TypeVar("T")
@@ -45,6 +46,21 @@ class Choice(forms.ChoiceField):
     def validate(self, value: str) -> None:
         if not self.valid_value(value):
             raise ValidationError(f"Pick one of: {', '.join(dict(self.choices))}.")  # type: ignore[arg-type]
+
+
+class Parsed(forms.CharField):
+    """`parse` gives the text to store, or raises OwnerError or ValueError with the reason."""
+
+    def __init__(self, parse: Callable[[str], str], **options: Any) -> None:
+        super().__init__(**options)
+        self._parse = parse
+
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        try:
+            return self._parse(typed) if typed else ""
+        except (OwnerError, ValueError) as error:
+            raise ValidationError(str(error)) from None
 
 
 class Secret(forms.CharField):

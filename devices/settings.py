@@ -5,10 +5,9 @@ from django import forms
 from common import control
 from common.addresses import USUAL_NETWORK_PORT
 from common.errors import OwnerError
-from common.settings_registry import Setting, Switch, section
-from devices import origins
+from common.settings_registry import Parsed, Setting, Switch, section
+from devices import origins, setting_fields
 from devices.network import ranges
-from devices.setting_fields import FilePath, Names, OwnAddress, PublicAddress, Ranges
 from streams.settings import PROGRAMS
 
 
@@ -61,7 +60,7 @@ ALLOW_TYPING: Setting[bool] = Setting(
 ALLOWED_HOSTS: Setting[str] = Setting(
     "server.allowed_hosts",
     "",
-    Names(
+    setting_fields.names_field(
         origins.parse_host,
         label="Other host names",
         help_text=(
@@ -75,7 +74,7 @@ ALLOWED_HOSTS: Setting[str] = Setting(
 ALLOWED_ORIGINS: Setting[str] = Setting(
     "server.allowed_origins",
     "",
-    Names(
+    setting_fields.names_field(
         origins.parse_origin,
         label="Web pages that may call",
         help_text=(
@@ -101,7 +100,8 @@ NETWORK: Setting[bool] = _listener_setting(
 NETWORK_ADDRESS: Setting[str] = _listener_setting(
     "network.address",
     "0.0.0.0",
-    OwnAddress(
+    Parsed(
+        setting_fields.own_address,
         label="Listen on",
         help_text=(
             "One of this computer's IP addresses. 0.0.0.0 means all its IPv4 addresses, "
@@ -122,7 +122,9 @@ NETWORK_PORT: Setting[int] = _listener_setting(
 NETWORK_ALLOW: Setting[str] = _listener_setting(
     "network.allow",
     ranges.PRIVATE,
-    Ranges(
+    Parsed(
+        setting_fields.address_ranges,
+        widget=forms.Textarea(attrs={"rows": 4, "spellcheck": "false"}),
         label="Addresses that may connect",
         help_text="IP ranges, separated by commas. The default is all private and local ones.",
     ),
@@ -148,7 +150,8 @@ NETWORK_OPENAI: Setting[bool] = Setting(
 NETWORK_PUBLIC_ADDRESS: Setting[str] = Setting(
     "network.public_address",
     "",
-    PublicAddress(
+    Parsed(
+        setting_fields.public_address,
         required=False,
         label="Address to show when pairing",
         help_text="For a container or a host name. Empty shows this computer's own addresses.",
@@ -158,7 +161,8 @@ NETWORK_PUBLIC_ADDRESS: Setting[str] = Setting(
 NETWORK_CERTIFICATE: Setting[str] = _listener_setting(
     "network.certificate",
     "",
-    FilePath(
+    Parsed(
+        setting_fields.readable_file,
         required=False,
         label="Your own certificate",
         help_text=(
@@ -170,7 +174,8 @@ NETWORK_CERTIFICATE: Setting[str] = _listener_setting(
 NETWORK_KEY: Setting[str] = _listener_setting(
     "network.key",
     "",
-    FilePath(
+    Parsed(
+        setting_fields.readable_file,
         required=False,
         label="Its private key",
         help_text="A PEM file with no passphrase. Empty if the key is in the certificate's file.",

@@ -8,7 +8,7 @@ from common.tasks import spawn
 from dictation.desktop.interface import DEFAULT_HOTKEY, Key
 from dictation.desktop.typist import Typist
 from dictation.desktop.wayland import toggle_shortcut
-from dictation.hotkey_fields import NO_HOTKEY
+from dictation.settings import NO_HOTKEY
 
 # Longer than the page waits for a press. A page that is closed meanwhile may never say so.
 PAUSE_SECONDS = 30

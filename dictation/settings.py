@@ -2,25 +2,37 @@ from typing import Any
 
 from django import forms
 
-from common.settings_registry import Setting, Switch
+from common.settings_registry import Choice, Parsed, Setting, Switch
 from common.wording import counted
+from dictation.desktop import combination
 from dictation.desktop.interface import DEFAULT_HOTKEY
-from dictation.hotkey_fields import (
-    NO_HOTKEY,
-    HotkeyField,
-    OptionalLanguageField,
-    OptionalStyleField,
-)
 from dictation.models import RETENTION
 from dictation.style_settings import style_choices
 from streams.engine import languages
 from streams.engine.models import catalog
-from streams.settings import DICTATION, MODEL
+from streams.settings import DICTATION, MODEL, parse_language
+
+NO_HOTKEY = "off"
 
 
 class Days(forms.IntegerField):
     def to_python(self, value: Any) -> int | None:
         return 0 if str(value).strip().lower() == "off" else super().to_python(value)
+
+
+def _parse_hotkey(typed: str, other: str) -> str:
+    if (typed := typed.lower()) == NO_HOTKEY:
+        return NO_HOTKEY
+    hotkey = combination.parse(typed)
+    if other != NO_HOTKEY and hotkey.overlaps(combination.parse(other)):
+        raise ValueError(f"The other hotkey is {combination.title(other)}. The two must differ.")
+    return str(hotkey)
+
+
+def _parse_style(typed: str) -> str:
+    if (name := Choice().to_python(typed)) not in (names := dict(style_choices())):
+        raise ValueError(f"Pick one of: {', '.join(names)}. Leave it empty for the usual.")
+    return name
 
 
 def _history_meaning(days: int) -> str:
@@ -59,8 +71,8 @@ PRE_ROLL: Setting[bool] = Setting(
 HOTKEY: Setting[str] = Setting(
     "dictation.hotkey",
     DEFAULT_HOTKEY,
-    HotkeyField(
-        other=lambda: SECOND_HOTKEY.get(),
+    Parsed(
+        lambda typed: _parse_hotkey(typed, other=SECOND_HOTKEY.get()),
         label="Hotkey",
         help_text="Hold it to talk, or tap it twice to keep talking. Escape cancels. "
         "It may be a combination such as ctrl+alt+space, a mouse button, or off.",
@@ -70,8 +82,8 @@ HOTKEY: Setting[str] = Setting(
 SECOND_HOTKEY: Setting[str] = Setting(
     "dictation.second_hotkey",
     NO_HOTKEY,
-    HotkeyField(
-        other=HOTKEY.get,
+    Parsed(
+        lambda typed: _parse_hotkey(typed, other=HOTKEY.get()),
         label="Second hotkey",
         help_text="Dictates in a language or a style of its own.",
     ),
@@ -79,7 +91,8 @@ SECOND_HOTKEY: Setting[str] = Setting(
 SECOND_LANGUAGE: Setting[str] = Setting(
     "dictation.second_language",
     "",
-    OptionalLanguageField(
+    Parsed(
+        parse_language,
         required=False,
         label="Language of the second hotkey",
         help_text="The second hotkey's language. Empty means the usual one.",
@@ -89,7 +102,8 @@ SECOND_LANGUAGE: Setting[str] = Setting(
 SECOND_STYLE: Setting[str] = Setting(
     "dictation.second_style",
     "",
-    OptionalStyleField(
+    Parsed(
+        _parse_style,
         required=False,
         label="Style of the second hotkey",
         help_text="The second hotkey's style, in every app. Empty means the usual one.",

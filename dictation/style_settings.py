@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any, TypedDict
 
 from django import forms
@@ -32,61 +33,48 @@ def label_of(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-class StyleName(Choice):
-    """A new style's name, in the form that a Choice gives."""
-
-    widget = forms.TextInput
-
-    def validate(self, value: str) -> None:
-        if not re.fullmatch(r"[^\W_]\w{0,29}", value):
-            raise ValidationError("A style's name has up to 30 letters, digits and spaces.")
-        if value in dict(BUILT_IN):
-            raise ValidationError(f"{label_of(value)} is built in. Pick another name.")
+def clean_app(typed: str) -> str:
+    app = app_key(typed)
+    if not (0 < len(app) <= MAX_APP_LENGTH and app.isprintable()):
+        raise ValidationError(f"Give the app's name, in {MAX_APP_LENGTH} characters at most.")
+    return app
 
 
-class AppName(forms.CharField):
-    def clean(self, value: Any) -> str:
-        app = app_key(str(value or ""))
-        if not (0 < len(app) <= MAX_APP_LENGTH and app.isprintable()):
-            raise ValidationError(f"Give the app's name, in {MAX_APP_LENGTH} characters at most.")
-        return app
+def clean_rule(app: str, style: object) -> tuple[str, str]:
+    name = NO_RULE if style == NO_RULE else DEFAULT_STYLE.field.clean(style)
+    return clean_app(app), name
 
 
-class Instruction(forms.CharField):
-    def clean(self, value: Any) -> str:
-        text = "\n".join(str(value or "").strip().splitlines())
-        if not (0 < len(text) <= MAX_INSTRUCTION_LENGTH and "".join(text.split()).isprintable()):
-            raise ValidationError(
-                f"Give an instruction, in {MAX_INSTRUCTION_LENGTH:,} characters at most."
-            )
-        return text
+def clean_style(name: str, style: dict[str, Any]) -> tuple[str, OwnStyle]:
+    base = Choice(choices=BUILT_IN).clean(style["base"])
+    text = "\n".join(str(style["instruction"] or "").strip().splitlines())
+    if not (0 < len(text) <= MAX_INSTRUCTION_LENGTH and "".join(text.split()).isprintable()):
+        raise ValidationError(
+            f"Give an instruction, in {MAX_INSTRUCTION_LENGTH:,} characters at most."
+        )
+    name = Choice().to_python(name)
+    if not re.fullmatch(r"[^\W_]\w{0,29}", name):
+        raise ValidationError("A style's name has up to 30 letters, digits and spaces.")
+    if name in dict(BUILT_IN):
+        raise ValidationError(f"{label_of(name)} is built in. Pick another name.")
+    return name, OwnStyle(base=base, instruction=text)
 
 
 class Table(forms.Field):
     """A JSON object. An empty value is an empty one."""
 
-    def clean(self, value: Any) -> dict[str, Any]:
+    def __init__(
+        self, clean_row: Callable[[str, Any], tuple[str, object]], *, label: str, help_text: str
+    ) -> None:
+        super().__init__(label=label, help_text=help_text)
+        self._clean_row = clean_row
+
+    def clean(self, value: Any) -> dict[str, object]:
         try:
             table = json.loads(value or "{}") if isinstance(value, str) else value
-            return dict(self.clean_row(*row) for row in table.items())
+            return dict(self._clean_row(*row) for row in table.items())
         except (ValueError, AttributeError, LookupError, TypeError, RecursionError):
             raise ValidationError("Enter a JSON object, or use `hex styles`.") from None
-
-    def clean_row(self, key: str, value: Any) -> tuple[str, Any]:
-        raise NotImplementedError
-
-
-class AppRules(Table):
-    def clean_row(self, key: str, value: Any) -> tuple[str, str]:
-        style = NO_RULE if value == NO_RULE else DEFAULT_STYLE.field.clean(value)
-        return AppName().clean(key), style
-
-
-class OwnStyles(Table):
-    def clean_row(self, key: str, value: Any) -> tuple[str, OwnStyle]:
-        base = Choice(choices=BUILT_IN).clean(value["base"])
-        instruction = Instruction().clean(value["instruction"])
-        return StyleName().clean(key), OwnStyle(base=base, instruction=instruction)
 
 
 def _fall_back_to_bases(remaining: dict[str, OwnStyle]) -> str | None:
@@ -119,12 +107,15 @@ DEFAULT_STYLE: Setting[str] = Setting(
 APP_RULES: Setting[dict[str, str]] = Setting(
     "styles.apps",
     dict,
-    AppRules(label="App rules", help_text="Your changes to the app rules. See `hex styles`."),
+    Table(
+        clean_rule, label="App rules", help_text="Your changes to the app rules. See `hex styles`."
+    ),
 )
 OWN_STYLES: Setting[dict[str, OwnStyle]] = Setting(
     "styles.own",
     dict,
-    OwnStyles(
+    Table(
+        clean_style,
         label="Your own styles",
         help_text="Your styles with an instruction for the chat service. See `hex styles`.",
     ),

@@ -2,41 +2,22 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from common import folders
 from common.addresses import USUAL_PORT
 from common.outbound.services import PinnableService
-from common.settings_registry import Setting, Switch, section
+from common.settings_registry import Parsed, Setting, Switch, section
 from streams.audio.sources import DEFAULT_MICROPHONE
 from streams.engine import languages
 from streams.engine.models import catalog
-from streams.engine.models.catalog import DEFAULT_UPLOADS, MAX_UPLOADS, Model, ModelError
+from streams.engine.models.catalog import DEFAULT_UPLOADS, MAX_UPLOADS, Model
 from streams.engine.models.store import ModelStore
 from streams.source_field import SourceField
 from streams.styles.style import Change
 
 
-class ModelField(forms.CharField):
-    def clean(self, value: Any) -> str:
-        try:
-            return catalog.find(super().clean(value)).name
-        except ModelError as error:
-            raise ValidationError(str(error)) from None
-
-
-class LanguageField(forms.CharField):
-    def clean(self, value: Any) -> str:
-        try:
-            return catalog.from_stored(MODEL.get()).checked_language(super().clean(value))
-        except ModelError as error:
-            raise ValidationError(str(error)) from None
-
-
-class MicrophoneField(SourceField):
-    def __init__(self, **texts: Any) -> None:
-        default = {DEFAULT_MICROPHONE: "The system's default"}
-        super().__init__(lambda: MICROPHONE.get(), lambda now: default | now.microphones, **texts)
+def parse_language(typed: str) -> str:
+    return catalog.from_stored(MODEL.get()).checked_language(typed)
 
 
 def language_choices() -> list[tuple[str, Any]]:
@@ -83,13 +64,18 @@ PROGRAMS = section("Programs and devices", 30)
 MODEL: Setting[str] = Setting(
     "model",
     lambda: first_choice()[0].name,
-    ModelField(label="Model", help_text="The speech model that dictation and streams share."),
+    Parsed(
+        lambda typed: catalog.find(typed).name,
+        label="Model",
+        help_text="The speech model that dictation and streams share.",
+    ),
     warning=_model_warning,
 )
 LANGUAGE: Setting[str] = Setting(
     "language",
     lambda: first_choice()[1],
-    LanguageField(
+    Parsed(
+        parse_language,
         label="Language",
         help_text="The language that you speak. Parakeet finds the language itself.",
         widget=forms.Select(choices=language_choices),  # type: ignore[arg-type]
@@ -100,7 +86,9 @@ LANGUAGE: Setting[str] = Setting(
 MICROPHONE: Setting[str] = Setting(
     "microphone",
     DEFAULT_MICROPHONE,
-    MicrophoneField(
+    SourceField(
+        lambda: MICROPHONE.get(),
+        lambda now: {DEFAULT_MICROPHONE: "The system's default"} | now.microphones,
         label="Microphone",
         help_text="Used for dictation, for meetings, and by devices that may use the microphone.",
     ),

@@ -105,4 +105,4 @@ def remove_rule(app: str) -> None:
 @apps.command("reset")
 def reset_rules() -> None:
     """Go back to the rules that Hexsite comes with."""
-    style_edits.reset_rules()
+    APP_RULES.set({})

@@ -14,9 +14,8 @@ from dictation import runtime
 from dictation.desktop.combination import title
 from dictation.desktop.interface import Problem
 from dictation.desktop.wayland import toggle_shortcut
-from dictation.hotkey_fields import NO_HOTKEY
 from dictation.hotkeys import toggle_keys
-from dictation.settings import HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE
+from dictation.settings import HOTKEY, NO_HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE
 from dictation.style_settings import style_choices
 from streams.settings import language_choices
 

@@ -5,8 +5,7 @@ from django.template.response import TemplateResponse
 
 from dictation import runtime
 from dictation.desktop.combination import title
-from dictation.hotkey_fields import NO_HOTKEY
-from dictation.settings import HOTKEY, SECOND_HOTKEY
+from dictation.settings import HOTKEY, NO_HOTKEY, SECOND_HOTKEY
 from streams.api import choices
 
 

@@ -131,7 +131,7 @@ def _remove_rule(form: QueryDict) -> str:
 def _reset_rules(form: QueryDict) -> str:
     if APP_RULES.get() and is_stale(form, "rules", version_of(APP_RULES)):
         raise ValidationError(f"The rules were changed somewhere else. {NOT_DONE}")
-    style_edits.reset_rules()
+    APP_RULES.set({})
     return "The rules are as Hexsite came with them."
 
 

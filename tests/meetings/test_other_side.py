@@ -9,7 +9,7 @@ from meetings.settings import OTHER_SIDE
 from meetings.work.health import TrackHealth
 from streams.audio import recorder
 from streams.audio.sources import SPEAKERS, Sources
-from streams.settings import MICROPHONE, MicrophoneField
+from streams.settings import MICROPHONE
 
 
 class Mac:
@@ -49,7 +49,7 @@ def test_the_number_that_an_earlier_version_stored_still_works(mac, monkeypatch)
     monkeypatch.setattr("streams.settings.MICROPHONE", SimpleNamespace(get=lambda: "71"))
     assert recorder._find(mac, "71").name == "Headset"
     assert Sources(**recorder._list(mac)).has("71")
-    assert MicrophoneField().options()[0] == ("71", "Headset, until the Mac restarts")
+    assert MICROPHONE.field.options()[0] == ("71", "Headset, until the Mac restarts")
 
 
 def test_the_other_side_is_picked_by_name(mac):
