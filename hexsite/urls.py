@@ -4,22 +4,18 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from devices.admin import site
-from dictation.pages.home import PANELS as DICTATION_PANELS
-from hexsite.dashboard import signin, updates
-from meetings.pages.home import PANELS as MEETINGS_PANELS
-from streams.pages import home
+from hexsite.dashboard import home, signin
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="home")),
     path("admin/logout/", signin.sign_out),
     path("admin/", site.urls),
-    path("dashboard/", home.page, {"panels": (*DICTATION_PANELS, *MEETINGS_PANELS)}, name="home"),
+    path("dashboard/", home.page, name="home"),
     path("dashboard/sign-in/", signin.sign_in, name="sign-in"),
     path("dashboard/sign-in/<secret>", signin.follow_link),
     path("dashboard/sign-out/", signin.sign_out, name="sign-out"),
     path("dashboard/session/", signin.session),
     path("dashboard/proof/", signin.proof),
-    path("dashboard/updates/", updates.events, name="updates"),
     path("dashboard/meetings/", include("meetings.pages.urls")),
     path("dashboard/", include("streams.pages.urls")),
     path("dashboard/", include("common.pages.urls")),

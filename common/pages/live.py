@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
 
 from django_eventstream import send_event
 
+from common.http.feeds import subscribe
 from common.tasks import spawn
 
 CHANNEL = "dashboard"
@@ -20,12 +20,12 @@ class LiveUpdates:
         self._listeners = 0
         self._looking: asyncio.Task[None] | None = None
 
-    @asynccontextmanager
-    async def listener(self) -> AsyncIterator[None]:
+    async def events(self) -> AsyncIterator[bytes]:
         self._listeners += 1
         self._looking = self._looking or spawn(self._look(self._states()))
         try:
-            yield
+            async for chunk in subscribe(CHANNEL):
+                yield chunk
         finally:
             self._listeners -= 1
             if not self._listeners:

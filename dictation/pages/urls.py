@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dictation.pages import history, home, hotkeys, spoken, status, styles
+from dictation.pages import history, home, hotkeys, status, styles
 
 urlpatterns = [
     path("listening/", status.listening, name="listening"),
@@ -15,4 +15,4 @@ urlpatterns = [
     path("history/forget/", history.forget, name="forget"),
     path("history/<int:entry_id>/forget/", history.forget, name="forget"),
 ]
-sockets = [path("dashboard/microphone/", spoken.KeepingMicrophone.as_asgi())]
+sockets = [path("dashboard/microphone/", home.KeepingMicrophone.as_asgi())]

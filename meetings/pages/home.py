@@ -6,9 +6,12 @@ from django.shortcuts import render
 from meetings import queries
 from meetings.models import Upload
 from meetings.pages import files
-from streams.pages.panels import Panel, Place
 
 MAX_RECENT = 4
+
+
+def context() -> dict[str, object]:
+    return _recent() | {"files": files.context(results=True)}
 
 
 def recent(request: HttpRequest) -> HttpResponse:
@@ -22,9 +25,3 @@ def _recent() -> dict[str, object]:
     found = queries.listing(limit=limit)["meetings"]
     meetings = [each for each in found if each["id"] not in in_files]
     return {"meetings": meetings[:MAX_RECENT], "any_meeting": bool(found)}
-
-
-PANELS = (
-    Panel(Place.RECENT, "meetings/recent.html", _recent),
-    Panel(Place.WORK, "meetings/home_files.html", lambda: {"files": files.context(results=True)}),
-)

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from streams.pages import home, level, models, vocabulary
+from streams.pages import level, models, status, vocabulary
 
 urlpatterns = [
-    path("status/", home.status, name="status"),
+    path("updates/", status.updates, name="updates"),
+    path("status/", status.cards, name="status"),
     path("models/", models.page, name="models"),
     path("models/<name>/<action>/", models.act, name="model-action"),
     path("vocabulary/", vocabulary.page, name="vocabulary"),

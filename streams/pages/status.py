@@ -1,29 +1,24 @@
-from collections.abc import Sequence
+"""How the engine is doing, and the events that keep an open page up to date."""
 
-from asgiref.sync import sync_to_async
-from django.http import HttpRequest
+from django.http import HttpRequest, StreamingHttpResponse
 from django.template.response import TemplateResponse
 
 from streams import runtime
 from streams.engine import languages
 from streams.engine.models.catalog import REMOTE
 from streams.health import health
-from streams.pages.panels import Panel, Place
 from streams.settings import LANGUAGE, language_warning
 
 
-async def page(request: HttpRequest, panels: Sequence[Panel] = ()) -> TemplateResponse:
-    places: dict[str, list[str]] = {place: [] for place in Place}
-    for panel in panels:
-        places[panel.place].append(await sync_to_async(panel.render)(request))
-    return TemplateResponse(request, "streams/home.html", {**_status(), "panels": places})
+async def updates(request: HttpRequest) -> StreamingHttpResponse:
+    return StreamingHttpResponse(runtime.current().live.events(), content_type="text/event-stream")
 
 
-async def status(request: HttpRequest) -> TemplateResponse:
-    return TemplateResponse(request, "streams/status.html", _status())
+async def cards(request: HttpRequest) -> TemplateResponse:
+    return TemplateResponse(request, "streams/status.html", context())
 
 
-def _status() -> dict[str, object]:
+def context() -> dict[str, object]:
     engine = runtime.current().engine
     held, preparation = engine.held, engine.preparations.get(engine.held.model.name)
     return {
