@@ -9,8 +9,7 @@ from django.utils.safestring import SafeString
 
 from common.wording import clock
 from meetings.models import Entry
-from meetings.templatetags.meeting_search import highlighted
-from meetings.templatetags.meeting_speakers import colour
+from meetings.templatetags.meeting_filters import colour, highlighted
 
 # Not in a template, since a long meeting has thousands of lines and these are quicker to fill.
 LINE = (

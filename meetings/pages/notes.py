@@ -17,7 +17,7 @@ from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting
 from meetings.pages.meeting import button
 from meetings.settings import NOTES
-from meetings.templatetags.meeting_notes import notes_digest
+from meetings.templatetags.meeting_filters import notes_digest
 
 
 def card(request: HttpRequest, meeting_id: str) -> HttpResponse:
