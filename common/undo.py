@@ -5,12 +5,9 @@ import threading
 import time
 from typing import Generic, TypeVar
 
-from django.db.models import Model
-
 UNDO_SECONDS = 600
 
 T = TypeVar("T")
-Row = TypeVar("Row", bound=Model)
 
 
 class Recent(Generic[T]):
@@ -48,15 +45,3 @@ class Recent(Generic[T]):
     def clear(self) -> None:
         with self._lock:
             self._values.clear()
-
-
-class RecentlyDeleted(Recent[Row]):
-    """Deleted rows by their ids, which SQLite never reuses."""
-
-    def delete(self, row: Row) -> None:
-        type(row)._default_manager.filter(pk=row.pk).delete()
-        self.add(row, str(row.pk))
-
-    def restorable(self) -> list[tuple[str, Row]]:
-        rows = self.items()
-        return [(k, r) for k, r in rows if not type(r)._default_manager.filter(pk=r.pk).exists()]

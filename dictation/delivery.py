@@ -9,9 +9,8 @@ from common.tasks import spawn
 from dictation import joining
 from dictation.cursor import Cursor, Text
 from dictation.desktop.typist import PASSWORD, FocusSnapshot, NotTyped, Typist
-from dictation.models import HistoryEntry
+from dictation.models import HistoryEntry, withheld
 from dictation.settings import HISTORY_DAYS
-from dictation.withheld import withheld
 from dictation.writing import ChosenStyle
 from streams.engine.events import Final
 from streams.engine.languages import AUTO

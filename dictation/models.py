@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from common import aging
 from common.retention import RetentionRule
-from common.undo import RecentlyDeleted
+from common.undo import Recent
 from common.wording import counted
 from streams.engine.vocabulary import straighten
+
+DAY_SECONDS = 24 * 3600
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +77,14 @@ class HistoryEntry(models.Model):
         return on
 
     def forget(self) -> None:
-        deleted_dictations.delete(self)
+        HistoryEntry.objects.filter(id=self.id).delete()
+        # By its id, which SQLite never reuses.
+        deleted_dictations.add(self, str(self.id))
+
+    @classmethod
+    def restorable(cls) -> "list[HistoryEntry]":
+        deleted = deleted_dictations.items()
+        return [entry for _, entry in deleted if not cls.objects.filter(id=entry.id).exists()]
 
     @classmethod
     def restore(cls, entry_id: str) -> bool:
@@ -107,6 +116,9 @@ def _folded(text: str) -> str:
 
 
 RETENTION = RetentionRule[int](
-    "dictation.history_days", lambda days: days * 86_400, _dictations_before
+    "dictation.history_days", lambda days: days * DAY_SECONDS, _dictations_before
 )
-deleted_dictations: RecentlyDeleted[HistoryEntry] = RecentlyDeleted()
+deleted_dictations: Recent[HistoryEntry] = Recent()
+# These may be passwords, because the focus could not be checked. They reach History only if the
+# owner says so, and wait for that in memory.
+withheld: Recent[HistoryEntry] = Recent(DAY_SECONDS)

@@ -6,9 +6,8 @@ from django.utils import dateformat, timezone
 from django.views.decorators.http import require_POST
 
 from common.pages.lists import back_to_list
-from dictation.models import HistoryEntry, deleted_dictations
+from dictation.models import HistoryEntry, withheld
 from dictation.settings import HISTORY_DAYS
-from dictation.withheld import withheld
 
 PAGE_LENGTH = 50
 
@@ -19,14 +18,13 @@ def history(request: HttpRequest) -> HttpResponse:
     if "withheld" in request.POST:
         return _settle(request)
     query = request.GET.get("q", "").strip()
+    pages = Paginator(HistoryEntry.search(query), PAGE_LENGTH)
     context = {
         "query": query,
-        "page": Paginator(HistoryEntry.search(query), PAGE_LENGTH).get_page(
-            request.GET.get("page")
-        ),
+        "page": pages.get_page(request.GET.get("page")),
         "days": HISTORY_DAYS.get(),
         "withheld": withheld.items(),
-        "undoable": [(key, _deleted(entry)) for key, entry in deleted_dictations.restorable()],
+        "undoable": [(str(entry.id), _deleted(entry)) for entry in HistoryEntry.restorable()],
     }
     return TemplateResponse(request, "dictation/history.html", context)
 

@@ -14,8 +14,7 @@ from dictation.desktop import threads
 from dictation.desktop.accessibility import AccessibleFocus
 from dictation.desktop.interface import DesktopError, Field, Part, Parts, Target
 from dictation.desktop.typist import NotTyped, Typist
-from dictation.models import HistoryEntry
-from dictation.withheld import withheld
+from dictation.models import HistoryEntry, withheld
 from streams.engine.events import Final
 from tests.support.desktop import Screen
 from tests.support.hex import eventually
