@@ -3,7 +3,7 @@
 import asyncio
 import time
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from dictation import joining, line_breaks
@@ -41,11 +41,12 @@ class _Last:
 
 
 class Cursor:
-    def __init__(self, typist: Typist) -> None:
-        self._typist = typist
+    def __init__(self, typist: Typist, vocabulary: Callable[[], tuple[str, ...]]) -> None:
+        """`vocabulary` gives the owner's terms, which keep their capitals."""
+        self._typist, self._vocabulary = typist, vocabulary
         self._last: _Last | None = None
 
-    async def write(self, text: Text, focus: FocusSnapshot, terms: Iterable[str]) -> str:
+    async def write(self, text: Text, focus: FocusSnapshot) -> str:
         """Returns a warning, or nothing. Raises NotTyped."""
         async with self._typist.turn:
             field, app = await self._typist.field(focus), focus.target.app if focus.target else ""
@@ -54,7 +55,7 @@ class Cursor:
             keys = "\n".join(lines) if breaks else typeable(text.written)
             before, erased = await self._typist.before_cursor(field, focus), ""
             if text.style in (Style.PROSE, Style.CHAT):
-                erased, keys = await self._join(before, keys, text.language, terms, focus)
+                erased, keys = await self._join(before, keys, text.language, focus)
             else:
                 keys = joining.spaced(before, keys)
             if erased:
@@ -73,10 +74,10 @@ class Cursor:
             self._typist.last = replace(last.typed, text=last.before, at=time.monotonic())
 
     async def _join(
-        self, before: str, keys: str, language: str, terms: Iterable[str], focus: FocusSnapshot
+        self, before: str, keys: str, language: str, focus: FocusSnapshot
     ) -> tuple[str, str]:
         """What to erase, and what to type."""
-        last = self._last
+        last, terms = self._last, self._vocabulary()
         if keys and last and last.typed is self._typist.recent(focus) and _ends(before, last.typed):
             runs_on = joining.runs_on(before.removesuffix("."), keys, language)
             if last.stop is Stop.TYPED and runs_on and await self._may_mend(focus):

@@ -1,7 +1,7 @@
 """From the owner's recognized words to the cursor, and to History."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from asgiref.sync import sync_to_async
 
@@ -23,8 +23,8 @@ WITHHELD = "The text is only in memory: see the History page, or run `hex dictat
 class Delivery:
     """Each method returns what went wrong, or nothing."""
 
-    def __init__(self, typist: Typist) -> None:
-        self._typist, self._cursor = typist, Cursor(typist)
+    def __init__(self, typist: Typist, vocabulary: Callable[[], tuple[str, ...]]) -> None:
+        self._typist, self._cursor = typist, Cursor(typist, vocabulary)
         self._latest: Text | None = None
         self._latest_key = ""
         """The latest text's place among the withheld, if it is one of them."""
@@ -33,13 +33,7 @@ class Delivery:
         self._in_order = asyncio.Lock()
 
     async def deliver(
-        self,
-        final: Final,
-        focus: FocusSnapshot,
-        style: ChosenStyle,
-        language: str,
-        terms: Iterable[str],
-        heard: str,
+        self, final: Final, focus: FocusSnapshot, style: ChosenStyle, language: str, heard: str
     ) -> str:
         """`heard` is the text before the vocabulary's replacements."""
         async with self._in_order:
@@ -56,13 +50,15 @@ class Delivery:
             app = focus.target.app[:100] if focus.target else ""
             entry = HistoryEntry(text=written or final.text, verbatim=heard or final.text, app=app)
             if refusal:
-                return self._withhold(text, entry, refusal)
+                entry.problem = refusal
+                self._latest, self._latest_key = text, withheld.add(entry)
+                return f"Not typed. {refusal} {WITHHELD}"
             if written:
                 self._latest, self._latest_key = text, ""
-            problem = await self._type_and_keep(text, entry, focus, terms)
+            problem = await self._type_and_keep(text, entry, focus)
             return f"{warning} {problem}".strip()
 
-    async def again(self, terms: Iterable[str]) -> str:
+    async def again(self) -> str:
         async with self._in_order:
             await self._typist.ask_permission()
             if not self._latest:
@@ -71,15 +67,10 @@ class Delivery:
                 return "The last dictation is no longer in memory."
             focus = await self._typist.snapshot()
             try:
-                return await self._cursor.write(self._latest, focus, terms)
+                return await self._cursor.write(self._latest, focus)
             except NotTyped as reason:
                 copied = not self._latest_key and await self._typist.copy(self._latest.written)
                 return _not_typed(str(reason), copied)
-
-    def _withhold(self, text: Text, entry: HistoryEntry, reason: str) -> str:
-        entry.problem = reason
-        self._latest, self._latest_key = text, withheld.add(entry)
-        return f"Not typed. {reason} {WITHHELD}"
 
     async def _take_back(self, focus: FocusSnapshot) -> str:
         try:
@@ -88,15 +79,13 @@ class Delivery:
             return f"Not taken back. {reason}"
         return ""
 
-    async def _type_and_keep(
-        self, text: Text, entry: HistoryEntry, focus: FocusSnapshot, terms: Iterable[str]
-    ) -> str:
+    async def _type_and_keep(self, text: Text, entry: HistoryEntry, focus: FocusSnapshot) -> str:
         # Kept while it is typed, so that a crash or Escape midway doesn't lose it.
         keeping = spawn(_save(entry)) if HISTORY_DAYS.live > 0 else None
         try:
             if not text.written:
                 raise NotTyped("The style left nothing to type.")
-            warning = await self._cursor.write(text, focus, terms)
+            warning = await self._cursor.write(text, focus)
         except NotTyped as reason:
             entry.problem, warning = str(reason), ""
         else:

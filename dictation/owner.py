@@ -31,13 +31,11 @@ class OwnerDictation:
         display: Display,
         vocabulary: Callable[[], tuple[str, ...]],
     ) -> None:
-        """`vocabulary` gives the owner's terms, which keep their capitals."""
         self.unfinished: dict[Dictation, asyncio.Task[str]] = {}
         """Each task gives what went wrong, or nothing."""
 
-        self._delivery = Delivery(typist)
-        self._dictations, self._typist = dictations, typist
-        self._display, self._vocabulary = display, vocabulary
+        self._delivery = Delivery(typist, vocabulary)
+        self._dictations, self._typist, self._display = dictations, typist, display
         self._gestures = Gestures()
 
     @property
@@ -59,7 +57,7 @@ class OwnerDictation:
 
     async def again(self) -> str:
         """Types the last text again, and gives what went wrong."""
-        return self._reported(await self._delivery.again(self._vocabulary()))
+        return self._reported(await self._delivery.again())
 
     def cancel(self, only: Dictation | None = None) -> None:
         for dictation in [only] if only else list(self.unfinished):
@@ -153,10 +151,8 @@ class OwnerDictation:
                 case Final(text) as final if text:
                     if progress.was_secure and not focus.secure:
                         focus = replace(focus, secure=True, doubt=PASSED_PASSWORD)
-                    terms, heard = self._vocabulary(), dictation.transcription.heard
-                    problem = await self._delivery.deliver(
-                        final, focus, style, language, terms, heard
-                    )
+                    heard = dictation.transcription.heard
+                    problem = await self._delivery.deliver(final, focus, style, language, heard)
                 case Failed(_, message):
                     problem = message
             return self._reported(f"{dictation.warning} {problem}".strip())

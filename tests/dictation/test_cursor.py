@@ -88,15 +88,15 @@ def dictate(kept):
         async def work():
             typist = typist_of(app)
             await typist.watch(None, lambda *_: None)
-            owner = delivery.Delivery(typist)
+            owner = delivery.Delivery(typist, tuple)
             for step in steps:
                 if callable(step):
                     step()
                 elif step == "AGAIN":
-                    said = await owner.again(())
+                    said = await owner.again()
                 else:
                     aim, chosen = await typist.snapshot(), style_for(app.target.app, style)
-                    said = await owner.deliver(Final(step, (), 0), aim, chosen, "en", (), "")
+                    said = await owner.deliver(Final(step, (), 0), aim, chosen, "en", "")
             await typist.close()
             return said
 
@@ -188,7 +188,7 @@ def test_clusters_are_not_guessed_at(dictate):
 def test_where_a_line_break_is_typed(app, text, warning):
     async def write():
         typist = typist_of(app)
-        return await Cursor(typist).write(Text("a\r\n\n\x1bb"), await typist.snapshot(), ())
+        return await Cursor(typist, tuple).write(Text("a\r\n\n\x1bb"), await typist.snapshot())
 
     assert (asyncio.run(write()), app.text) == (warning, text)
 

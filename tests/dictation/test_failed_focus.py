@@ -80,22 +80,22 @@ def test_nothing_leaves_and_nothing_is_lost(
 ):
     async def dictate():
         typist = Typist(Parts(desktop, desktop, desktop, desktop))
-        owner, focus = delivery.Delivery(typist), await typist.snapshot()
+        owner, focus = delivery.Delivery(typist, tuple), await typist.snapshot()
         style = replace(writing.style_for("", "verbatim"), instruction="Be formal.")
         with monkeypatch.context() as patch:
             if not failure:
                 patch.setattr(threads, "ANSWER_SECONDS", 0.02)
             desktop.failing, desktop.failure = question, failure
             focus = await typist.snapshot() if from_the_start else focus
-            said = await owner.deliver(Final(TEXT, (), 0), focus, style, "en", (), "")
+            said = await owner.deliver(Final(TEXT, (), 0), focus, style, "en", "")
             assert "may be a password" in said
             assert "hex dictate again" in said
-            assert (await owner.again(())).startswith("Not typed.")
+            assert (await owner.again()).startswith("Not typed.")
             with pytest.raises(NotTyped):
                 await typist.type(TEXT, focus)
         assert desktop.typed == []
         desktop.recover()
-        assert await owner.again(()) == ""
+        assert await owner.again() == ""
         await typist.close()
 
     asyncio.run(dictate())

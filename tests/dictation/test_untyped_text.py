@@ -60,7 +60,7 @@ def dictate(monkeypatch):
             if device:
                 return await typist.type(TEXT, aim)
             final, style = Final(TEXT, (), 0), style_for("", "verbatim")
-            return await delivery.Delivery(typist).deliver(final, aim, style, "fr", (), "")
+            return await delivery.Delivery(typist, tuple).deliver(final, aim, style, "fr", "")
         finally:
             await typist.close()
 
