@@ -14,7 +14,7 @@ from meetings.errors import MeetingError
 from meetings.models import Meeting
 from meetings.pages.dialogs import Dialog
 from streams.engine import languages
-from streams.engine.models.catalog import CATALOG, Model, UnsupportedLanguage
+from streams.engine.models.catalog import CATALOG, Model
 
 
 class DropsEdits(Dialog):
@@ -48,10 +48,7 @@ class TranscribeAgain(DropsEdits):
         runtime.current().require_enabled()
         if not (model := next((m for m in _models() if m.id == form.get("model")), None)):
             raise MeetingError("That model is not installed.")
-        try:
-            language = model.checked_language(form.get("language", languages.AUTO))
-        except UnsupportedLanguage as error:
-            raise MeetingError(str(error)) from None
+        language = model.checked_language(form.get("language", languages.AUTO))
         retranscription.request(self.meeting, model, language, form.get("edits", ""))
 
 

@@ -94,21 +94,14 @@ def clear(request: HttpRequest) -> HttpResponse:
     return _changed()
 
 
-def _button(act: Callable[[Upload], None]) -> Callable[..., HttpResponse]:
-    @require_POST
-    def view(request: HttpRequest, upload_id: int) -> HttpResponse:
-        # A second press, or another tab, finds it gone.
-        if upload := Upload.objects.filter(id=upload_id).first():
-            act(upload)
-        return _changed()
-
-    return view
+@require_POST
+def button(request: HttpRequest, upload_id: int, act: Callable[[Upload], None]) -> HttpResponse:
+    # A second press, or another tab, finds it gone.
+    if upload := Upload.objects.filter(id=upload_id).first():
+        act(upload)
+    return _changed()
 
 
-cancel, retry = _button(uploads.cancel), _button(uploads.retry)
-
-
-@_button
 def delete(upload: Upload) -> None:
     if upload.meeting:
         storage.delete(upload.meeting)

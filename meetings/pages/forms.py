@@ -19,13 +19,6 @@ class SpeakerOptions(forms.Form):
     )
     shared_microphone = forms.BooleanField(required=False)
 
-    def __init__(self, *args: Any, form_id: str | None = None, **kwargs: Any) -> None:
-        """`form_id` is for fields that stand outside their form's element."""
-        super().__init__(*args, **kwargs)
-        if form_id:
-            for field in self.fields.values():
-                field.widget.attrs["form"] = form_id
-
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> dict[str, Any]:
         form = cls(fields)

@@ -21,7 +21,10 @@ def page(request: HttpRequest) -> HttpResponse:
     app, query = runtime.current(), request.GET.get("q", "").strip()
     recording = live.meeting if (live := app.recording) else None
     context: dict[str, object] = {"query": query, "recording": recording, "refusal": app.refusal}
-    context["options"] = SpeakerOptions(form_id="start")
+    context["options"] = options = SpeakerOptions()
+    # They stand outside the element of their form.
+    for field in options.fields.values():
+        field.widget.attrs["form"] = "start"
     context["files"] = files.context(results=False)
     try:
         if query:

@@ -14,6 +14,8 @@ from meetings.models import Meeting
 from meetings.pages import transcript
 from meetings.settings import NOTES
 
+Action = Callable[[HttpRequest, Meeting], None]
+
 
 def page(request: HttpRequest, meeting_id: str) -> HttpResponse:
     if "HX-Request" in request.headers and not Meeting.objects.filter(id=meeting_id).exists():
@@ -26,28 +28,23 @@ def page(request: HttpRequest, meeting_id: str) -> HttpResponse:
     return render(request, "meetings/meeting.html", context)
 
 
-def button(act: Callable[[HttpRequest, Meeting], None]) -> Callable[..., HttpResponse]:
-    """A view that acts and goes back to the meeting, or to the list once the meeting is gone."""
-
-    @require_POST
-    def view(request: HttpRequest, meeting_id: str) -> HttpResponse:
-        found = Meeting.objects.filter(id=meeting_id)
-        try:
-            if meeting := found.first():
-                act(request, meeting)
-        except MeetingError as error:
-            messages.error(request, str(error))
-        if found.exists():
-            return redirect("meeting", meeting_id)
-        # Reading them clears the message of a first click, whose page was never shown.
-        list(messages.get_messages(request))
-        messages.success(request, "The meeting is deleted.")
-        return redirect("meetings")
-
-    return view
+@require_POST
+def button(request: HttpRequest, meeting_id: str, act: Action) -> HttpResponse:
+    """Acts and goes back to the meeting, or to the list once the meeting is gone."""
+    found = Meeting.objects.filter(id=meeting_id)
+    try:
+        if meeting := found.first():
+            act(request, meeting)
+    except MeetingError as error:
+        messages.error(request, str(error))
+    if found.exists():
+        return redirect("meeting", meeting_id)
+    # Reading them clears the message of a first click, whose page was never shown.
+    list(messages.get_messages(request))
+    messages.success(request, "The meeting is deleted.")
+    return redirect("meetings")
 
 
-@button
 def retry(request: HttpRequest, meeting: Meeting) -> None:
     runtime.current().require_enabled()
     # It is refused where an earlier click has reopened it.
@@ -55,6 +52,5 @@ def retry(request: HttpRequest, meeting: Meeting) -> None:
         storage.reopen(meeting)
 
 
-@button
 def delete(request: HttpRequest, meeting: Meeting) -> None:
     storage.delete(meeting)

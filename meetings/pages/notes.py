@@ -1,7 +1,5 @@
 """The notes on a meeting's page."""
 
-from collections.abc import Callable
-
 from asgiref.sync import sync_to_async
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +13,7 @@ from meetings import queries, runtime
 from meetings.chat import note_versions, questions, rendering
 from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting
-from meetings.pages.meeting import button
+from meetings.pages.meeting import Action, button
 from meetings.settings import NOTES
 from meetings.templatetags.meeting_filters import notes_digest
 
@@ -33,24 +31,20 @@ def _card(request: HttpRequest, meeting: Meeting, **context: object) -> HttpResp
     return TemplateResponse(request, "meetings/notes.html", context)
 
 
-def card_button(act: Callable[[HttpRequest, Meeting], None]) -> Callable[..., HttpResponse]:
+@require_POST
+def card_button(request: HttpRequest, meeting_id: str, act: Action) -> HttpResponse:
     """A `button` that answers htmx with the card alone, so that the audio plays on."""
-
-    @require_POST
-    def view(request: HttpRequest, meeting_id: str) -> HttpResponse:
-        if "HX-Request" not in request.headers:
-            return button(act)(request, meeting_id)
-        found = Meeting.objects.filter(id=meeting_id)
-        with transaction.atomic():
-            if not (meeting := found.first()):
-                return HttpResponseClientRedirect(reverse("meetings"))
-            try:
-                act(request, meeting)
-            except MeetingError as error:
-                return _card(request, found.get(), refusal=str(error))
-            return _card(request, found.get())
-
-    return view
+    if "HX-Request" not in request.headers:
+        return button(request, meeting_id, act)
+    found = Meeting.objects.filter(id=meeting_id)
+    with transaction.atomic():
+        if not (meeting := found.first()):
+            return HttpResponseClientRedirect(reverse("meetings"))
+        try:
+            act(request, meeting)
+        except MeetingError as error:
+            return _card(request, found.get(), refusal=str(error))
+        return _card(request, found.get())
 
 
 def _shows_current_notes(request: HttpRequest, meeting: Meeting) -> bool:
@@ -58,26 +52,22 @@ def _shows_current_notes(request: HttpRequest, meeting: Meeting) -> bool:
     return request.POST.get("replaces") in (None, str(meeting.notes_at_ms or ""))
 
 
-@card_button
-def write_notes(request: HttpRequest, meeting: Meeting) -> None:
+def write(request: HttpRequest, meeting: Meeting) -> None:
     runtime.current().require_enabled()
     if _shows_current_notes(request, meeting):
         Job.want(Kind.NOTES, meeting=meeting)
 
 
-@card_button
-def cancel_notes(request: HttpRequest, meeting: Meeting) -> None:
+def cancel(request: HttpRequest, meeting: Meeting) -> None:
     meeting.cancel(Kind.NOTES)
 
 
-@card_button
-def restore_notes(request: HttpRequest, meeting: Meeting) -> None:
+def restore(request: HttpRequest, meeting: Meeting) -> None:
     if _shows_current_notes(request, meeting):
         note_versions.restore(meeting)
 
 
-@card_button
-def remove_notes(request: HttpRequest, meeting: Meeting) -> None:
+def remove(request: HttpRequest, meeting: Meeting) -> None:
     if _shows_current_notes(request, meeting):
         note_versions.remove(meeting)
 
