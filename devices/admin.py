@@ -1,6 +1,7 @@
 import threading
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +9,6 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from devices import outcomes, resending
-from devices.forms import DeviceForm
 from devices.models import PAIRING_PERMISSIONS, PERMISSIONS, Activity, Device, digest
 
 RESEND_SECONDS = 120
@@ -27,6 +27,25 @@ class OwnerSite(admin.AdminSite):
 
 
 site = OwnerSite()
+
+
+class DeviceForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Saves only what the owner changed on this page, so an old tab undoes nothing."""
+
+    instance: Device
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.kept_other_changes = False
+        for field in self.fields.values():
+            field.show_hidden_initial = bool(self.instance.pk)
+
+    def clean(self) -> None:
+        super().clean()
+        for name in self.fields.keys() - self.changed_data if self.instance.pk else ():
+            current = getattr(self.instance, name)
+            self.kept_other_changes |= self.cleaned_data.get(name) != current
+            self.cleaned_data[name] = current
 
 
 def _submission(request: HttpRequest) -> str:

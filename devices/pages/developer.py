@@ -21,7 +21,7 @@ async def page(request: HttpRequest) -> TemplateResponse:
     speech = runtime.current().speech
     await speech.database.catch_up()
     switch = {"typing": ALLOW_TYPING.field, "typing_allowed": ALLOW_TYPING.live}
-    context = {"port": speech.port, **await _connected(), **_devices(), **_activity(), **switch}
+    context = {"port": speech.port, **await _connected(), **_lists(), **switch}
     return TemplateResponse(request, "devices/developer.html", context)
 
 
@@ -38,12 +38,8 @@ async def disconnect(request: HttpRequest, visit_id: int) -> TemplateResponse:
     return await connected(request)
 
 
-def devices(request: HttpRequest) -> TemplateResponse:
-    return TemplateResponse(request, "devices/device_list.html", _devices())
-
-
-def activity(request: HttpRequest) -> TemplateResponse:
-    return TemplateResponse(request, "devices/activity.html", _activity())
+def part(request: HttpRequest, name: str) -> TemplateResponse:
+    return TemplateResponse(request, f"devices/{name}.html", _lists())
 
 
 async def owner_token(request: HttpRequest) -> HttpResponse:
@@ -80,9 +76,7 @@ async def _connected() -> dict[str, object]:
     return {"visits": rows}
 
 
-def _devices() -> dict[str, object]:
-    return {"devices": Device.objects.all(), "most_devices": MAX_DEVICES}
-
-
-def _activity() -> dict[str, object]:
-    return {"activity": Activity.objects.all()[:RECENT_ACTIVITY]}
+def _lists() -> dict[str, object]:
+    """Each query is made only if the template shows its list."""
+    activity = Activity.objects.all()[:RECENT_ACTIVITY]
+    return {"devices": Device.objects.all(), "most_devices": MAX_DEVICES, "activity": activity}

@@ -81,20 +81,12 @@ def _save(posted: QueryDict) -> dict[str, Any]:
 
 
 def _stored() -> dict[str, Any]:
+    spoken = {code: name for code, name in language_choices() if isinstance(name, str)}
     return {
         "hotkeys": [(setting, title(setting.get())) for setting in (HOTKEY, SECOND_HOTKEY)],
         "choices": [
-            (SECOND_LANGUAGE, SECOND_LANGUAGE.get(), _languages()),
-            (SECOND_STYLE, SECOND_STYLE.get(), _styles()),
+            (SECOND_LANGUAGE, SECOND_LANGUAGE.get(), {"": "The usual language", **spoken}),
+            (SECOND_STYLE, SECOND_STYLE.get(), {"": "The usual style", **dict(style_choices())}),
         ],
         "warnings": [*filter(None, (SECOND_LANGUAGE.warning(), SECOND_STYLE.warning()))],
     }
-
-
-def _languages() -> dict[str, str]:
-    spoken = {code: name for code, name in language_choices() if isinstance(name, str)}
-    return {"": "The usual language", **spoken}
-
-
-def _styles() -> dict[str, str]:
-    return {"": "The usual style", **dict(style_choices())}
