@@ -12,9 +12,10 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from common import folders, identity
+from common import folders
 from common.addresses import LOOPBACK
 from common.errors import OwnerError
+from common.fingerprints import secure
 
 KEY_HEADER = "X-Hexsite-Control"
 
@@ -61,7 +62,7 @@ class Server:
             with closing(HTTPConnection(LOOPBACK, self.port)) as connection:
                 connection.sock = socket.create_connection((LOOPBACK, self.port), self.timeout)
                 if self.fingerprint:
-                    connection.sock = identity.secure(connection.sock, self.fingerprint)
+                    connection.sock = secure(connection.sock, self.fingerprint)
                 body = json.dumps(arguments)
                 connection.request("POST", f"/control/{route}", body, {KEY_HEADER: self.key})
                 reply = connection.getresponse()

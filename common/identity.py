@@ -7,10 +7,6 @@ takes the token's hash to make. A relay can pass that on, but can't read what fo
 
 import hashlib
 import hmac
-import socket
-import ssl
-
-from common.outbound import pinning
 
 PATH, HEADER = "/v1/identity", "X-Hexsite-Token-Id"
 
@@ -22,18 +18,6 @@ def token_id(token_hash: str) -> str:
 
 def proof(token_hash: str, fingerprint: str) -> str:
     return _signed(token_hash, f"certificate {fingerprint}")
-
-
-def secure(connection: socket.socket, fingerprint: str) -> ssl.SSLSocket:
-    """Starts TLS. Raises WrongCertificate unless the peer's has this fingerprint."""
-    # No authority signs the certificate. The fingerprint stands in for one.
-    secured = pinning.unverified_context().wrap_socket(connection)
-    if pinning.fingerprint_of(secured) != fingerprint:
-        secured.close()
-        raise pinning.WrongCertificate
-    # A request's body would wait for its headers to be acknowledged.
-    secured.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return secured
 
 
 def _signed(token_hash: str, message: str) -> str:

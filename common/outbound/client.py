@@ -10,8 +10,8 @@ from typing import Any
 import httpx
 from django.utils.http import parse_http_date_safe
 
+from common.fingerprints import WrongCertificate, pinned_context
 from common.outbound.endpoint import Endpoint, ServiceError, TransientError
-from common.outbound.pinning import WrongCertificate, pinned_context
 from common.outbound.proxies import correct_socks_scheme
 
 CONNECT_SECONDS = 10

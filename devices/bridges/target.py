@@ -16,8 +16,7 @@ from common import folders, identity
 from common.addresses import LOOPBACK, USUAL_PORT, endpoint
 from common.errors import OwnerError
 from common.files import write_private
-from common.fingerprints import clean_fingerprint
-from common.outbound.pinning import WrongCertificate
+from common.fingerprints import WrongCertificate, clean_fingerprint, secure
 from devices.bridges.errors import HexError
 
 ANSWER_SECONDS = 10
@@ -77,14 +76,15 @@ class Target:
         """
         if not self.fingerprint and self.host != LOOPBACK:
             raise OwnerError("Another computer can be reached only with its fingerprint.")
-        address = self.host, self.port or _local_port()
+        address = self.host, self.port or _noted(folders.discovery_file(), "port", USUAL_PORT)
         name = endpoint(*address)
         try:
             if pin := self.fingerprint or _proven_fingerprint(address, self.token):
                 return _secure(address, clean_fingerprint(pin)), name
-            # Anybody can deny the token, so we check who did wherever we can.
+            # Anybody can deny the token, so we check who did wherever we can. Where we can't, any
+            # listener can end a bridge, which drops the speech that it holds.
             if not self.port and folders.database_file().exists():
-                _secure(address, _local_fingerprint()).close()
+                _secure(address, _noted(folders.control_file(), "fingerprint", "")).close()
             problem = f"The token is missing, wrong or revoked, or {name} is not your Hexsite."
             raise HexError("unauthorized", problem)
         except WrongCertificate:
@@ -126,7 +126,7 @@ def refusal_in(body: bytes) -> HexError:
 
 
 def _secure(address: tuple[str, int], fingerprint: str) -> socket.socket:
-    return identity.secure(socket.create_connection(address, ANSWER_SECONDS), fingerprint)
+    return secure(socket.create_connection(address, ANSWER_SECONDS), fingerprint)
 
 
 def _proven_fingerprint(address: tuple[str, int], token: str) -> str | None:
@@ -161,17 +161,8 @@ def _exchange(
             return reply.status, reply.read(LARGEST_REPLY)
 
 
-def _local_port() -> int:
-    return _noted(folders.discovery_file(), "port", USUAL_PORT)
-
-
-def _local_fingerprint() -> str:
-    """As `common.control` reads it, which needs Django. Empty while Hexsite is stopped."""
-    return _noted(folders.control_file(), "fingerprint", "")
-
-
 def _noted(file: Path, key: str, default: T) -> T:
-    """What a running Hexsite has written there, as the default's type."""
+    """What a running Hexsite has written there. `common.control` would need Django."""
     try:
         return type(default)(json.loads(file.read_bytes())[key])
     except (OSError, ValueError, KeyError, TypeError):
