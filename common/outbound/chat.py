@@ -31,6 +31,7 @@ _refusing_effort: set[tuple[str, str]] = set()
 FIELD_REFUSALS = 400, 422, 500, 501
 Fields = dict[str, Any]
 Schema = dict[str, Any]
+Post = Callable[..., Awaitable[Any]]
 
 
 async def ask(
@@ -43,25 +44,17 @@ async def ask(
     post = partial(access.post, ROUTE, seconds)
     named = {"name": "answer", "strict": True, "schema": schema}
     wishes = {"response_format": {"type": "json_schema", "json_schema": named}} if schema else {}
-    return await _send(post, _request(access, instructions, material), wishes)
+    reply, _ = await _send(post, _request(access, instructions, material), wishes)
+    return reply
 
 
 async def ask_quickly(access: Access, instructions: str, material: str, seconds: float) -> Any:
     """The same within that time, and without thinking where the service lets us say so."""
     model, deadline = (access.url, access.model), asyncio.get_running_loop().time() + seconds
-    refused = False
-
-    async def post(json: Fields) -> Any:
-        nonlocal refused
-        try:
-            return await _post_by(deadline, access, json)
-        except ServiceError as error:
-            refused = error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
-            raise
-
+    post = partial(_post_by, deadline, access)
     wishes = {} if model in _refusing_effort else {"reasoning_effort": "none"}
-    reply = await _send(post, _request(access, instructions, material), wishes)
-    if refused:
+    reply, refusal = await _send(post, _request(access, instructions, material), wishes)
+    if refusal in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY):
         _refusing_effort.add(model)
     return reply
 
@@ -95,16 +88,18 @@ def _request(access: Access, instructions: str, material: str) -> Fields:
     return {"model": access.model, "messages": messages, "stream": False}
 
 
-async def _send(post: Callable[..., Awaitable[Any]], request: Fields, wishes: Fields) -> Any:
-    """Asks again without the `wishes`, if the service refuses those fields."""
+async def _send(post: Post, request: Fields, wishes: Fields) -> tuple[Any, int | None]:
+    """Asks again without the `wishes` if they are refused, and then also returns that status."""
+    refusal = None
     if wishes:
         try:
-            return await post(json={**request, **wishes})
+            return await post(json={**request, **wishes}), None
         except ServiceError as error:
             if error.status not in FIELD_REFUSALS or error.retry_after:
                 raise
+            refusal = error.status
     try:
-        return await post(json=request)
+        return await post(json=request), refusal
     except ServiceError as error:
         if error.status == HTTPStatus.BAD_REQUEST:
             hint = "Check the model's name, and that its context holds 4,096 tokens."
