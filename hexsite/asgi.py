@@ -10,6 +10,7 @@ from devices.cors import Cors
 from devices.gate import Gate
 from devices.network.gate import NetworkGate
 from hexsite.dashboard.guard import DashboardGuard
+from hexsite.server import local_tls
 from hexsite.server.control import ControlGate
 from hexsite.server.handler import BareHandler, PageHandler
 
@@ -25,6 +26,8 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     guard: Application = api
     if not scope["local"]:
         guard = network
+    elif local_tls.asks_for_proof(scope):
+        guard = local_tls.prove
     elif ControlGate.is_for(scope):
         guard = control
     elif DashboardGuard.is_for(scope):

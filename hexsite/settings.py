@@ -54,7 +54,6 @@ FILE_UPLOAD_HANDLERS = [
     "hexsite.server.handler.FormFile",
 ]
 ROOT_URLCONF = "hexsite.urls"
-ASGI_APPLICATION = "hexsite.asgi.application"
 TEST_RUNNER = "hexsite.management.runner.PytestRunner"
 
 DATABASES = {

@@ -1,4 +1,7 @@
-"""Daphne with a start and an end, which it has no events for."""
+"""Daphne with a start and an end, which it has no events for.
+
+At the end, lasting replies get a moment for their last words, such as a stream's `hex-quitting`.
+"""
 
 import asyncio
 import math
@@ -36,7 +39,7 @@ Lifespan = Callable[[int, Listen], AbstractAsyncContextManager[None]]
 class Server(Daphne):  # type: ignore[misc]
     def __init__(self, application: Application, port: int, lifespan: Lifespan) -> None:
         super().__init__(
-            local_tls.with_proofs(application),
+            application,
             endpoints=["unused"],
             ready_callable=self._begin,
             server_name="hexsite",

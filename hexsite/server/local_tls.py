@@ -9,7 +9,7 @@ from twisted.internet import ssl
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 
 from common import identity
-from common.http.asgi import Application, Receive, Scope, Send, header, is_from_a_program, respond
+from common.http.asgi import Receive, Scope, Send, header, is_from_a_program, respond
 from common.http.replies import empty_reply, json_reply
 from devices import runtime
 from devices.network import certificate
@@ -61,21 +61,14 @@ class Listener(Factory):
         self.tls.protocol = Connection
 
 
-def with_proofs(application: Application) -> Application:
+def asks_for_proof(scope: Scope) -> bool:
     """Without the header, the route is as unknown as any other."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        asks = scope["local"] and (scope.get("method"), scope["path"]) == ("GET", identity.PATH)
-        if asks and is_from_a_program(scope) and (token_id := header(scope, identity.HEADER)):
-            await _prove(token_id, scope, send)
-        else:
-            await application(scope, receive, send)
-
-    return serve
+    is_route = (scope.get("method"), scope["path"]) == ("GET", identity.PATH)
+    return is_route and is_from_a_program(scope) and bool(header(scope, identity.HEADER))
 
 
-async def _prove(token_id: str, scope: Scope, send: Send) -> None:
-    access = runtime.current()
+async def prove(scope: Scope, receive: Receive, send: Send) -> None:
+    access, token_id = runtime.current(), header(scope, identity.HEADER) or ""
     await access.speech.database.catch_up_on_rules()
     if access.keyring.outdated:
         await respond(scope, send, empty_reply(503))
