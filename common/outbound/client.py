@@ -19,7 +19,7 @@ LARGEST_REPLY = 1024 * 1024
 HINTS = {401: "Check the key.", 403: "Check the key.", 404: "Check the address and the model."}
 
 
-async def request(access: Endpoint, method: str, route: str, seconds: float, **content: Any) -> Any:
+async def request(access: Endpoint, method: str, url: str, seconds: float, **content: Any) -> Any:
     """No message quotes the service, whose errors may repeat the key or the text."""
     # On a thread, since loading the trusted certificates would hold up the event loop.
     client = await asyncio.to_thread(_client, access)
@@ -27,7 +27,7 @@ async def request(access: Endpoint, method: str, route: str, seconds: float, **c
         async with (
             client,
             asyncio.timeout(seconds),
-            client.stream(method, f"{access.url}/{route}", **content) as reply,
+            client.stream(method, url, **content) as reply,
         ):
             if not reply.is_success:
                 raise _failure(access, reply)

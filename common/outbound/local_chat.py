@@ -27,13 +27,9 @@ class LocalService:
     problem: str = ""
 
 
-def url_of(name: str) -> str:
-    return f"http://127.0.0.1:{PORTS[name]}/v1"
-
-
 def access_to(name: str, model: str, stored: Access) -> Access:
     """The stored key goes only to the address that it was given for."""
-    url = url_of(name)
+    url = f"http://127.0.0.1:{PORTS[name]}/v1"
     key = stored.key if stored.url == url else ""
     return replace(stored, url=url, model=model, key=key, forwarded_to=ollama.host_by_name(model))
 
@@ -54,7 +50,7 @@ async def _look(name: str, access: Access) -> LocalService | None:
     from common.outbound.client import request
 
     try:
-        listed = (await request(access, "GET", "models", LOOK_SECONDS))["data"] or []
+        listed = (await request(access, "GET", f"{access.url}/models", LOOK_SECONDS))["data"] or []
         forwarded = await ollama.forwarded(access, LOOK_SECONDS)
         models = sorted({each["id"] for each in listed if _chats_here(each["id"], forwarded)})
     except ServiceError as error:

@@ -1,7 +1,6 @@
 """Ollama runs on this computer, but passes what its cloud models get on to another."""
 
 import re
-from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -10,12 +9,6 @@ from common.outbound.endpoint import Endpoint, ServiceError
 CLOUD_HOST = "ollama.com"
 CLOUD_NAME = re.compile(r"[:-]\s*cloud$", re.IGNORECASE)
 IMPLIED_PARTS = re.compile(r"^(\w+://)?(registry\.ollama\.ai/)?(library/)?|:latest$")
-
-
-@dataclass
-class _NativeApi(Endpoint):
-    url: str
-    key: str
 
 
 def host_by_name(model: str) -> str:
@@ -36,9 +29,9 @@ async def forwarded(service: Endpoint, seconds: float) -> dict[str, str]:
     # Not at the top, since httpx would slow every command down.
     from common.outbound.client import request
 
-    native = _NativeApi(service.url.removesuffix("/v1"), service.key)
+    tags = service.url.removesuffix("/v1") + "/api/tags"
     try:
-        models = (await request(native, "GET", "api/tags", seconds))["models"]
+        models = (await request(service, "GET", tags, seconds))["models"]
         urls = {each["name"]: url for each in models if (url := each.get("remote_host"))}
         return {short_name(name): _host_of(url) for name, url in urls.items()}
     except ServiceError as error:

@@ -132,7 +132,7 @@ class Access(Endpoint):
 
         if refusal := self.refusal() or await self._refusal_of_a_copy():
             raise refusal
-        return await request(self, "POST", route, seconds, **content)
+        return await request(self, "POST", f"{self.url}/{route}", seconds, **content)
 
     async def _refusal_of_a_copy(self) -> ServiceError | None:
         if (located := await self.located(LOCATE_SECONDS)) == self:
