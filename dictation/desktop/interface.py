@@ -35,6 +35,10 @@ class Stroke(Enum):
     """Shift+Enter, since Enter alone sends a chat message."""
 
     BACKSPACE = auto()
+    PASTE = auto()
+    """This and the next are asked only of `LayoutTyping`."""
+
+    TERMINAL_PASTE = auto()
 
 
 @dataclass(frozen=True)
@@ -130,9 +134,6 @@ class LayoutTyping(Protocol):
 
     def prepare(self, text: str, may_ask: bool) -> bool:
         """Whether there are keys for all of `text`. Raises DesktopError without permission."""
-
-    def paste(self, terminal: bool) -> None:
-        """Presses the keys for it."""
 
 
 class Clipboard(Part, Protocol):

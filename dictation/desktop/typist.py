@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from dictation import app_rules
 from dictation.desktop.interface import (
@@ -59,11 +59,6 @@ class Typed:
     at: float
     inputs: int
     """`Typist.inputs` when its typing began."""
-
-
-@dataclass(frozen=True)
-class Paste:
-    terminal: bool
 
 
 class NotTyped(DesktopError):
@@ -233,11 +228,11 @@ class Typist:
         snapshot: FocusSnapshot,
         allowed: Callable[[], bool],
     ) -> None:
-        paste = Paste(_may_be_terminal(snapshot.target, await self.field(snapshot)))
+        terminal = _may_be_terminal(snapshot.target, await self.field(snapshot))
         pasted = False
         try:
             await _step(self._clipboard, lambda: clipboard.lend(text))
-            await self._send(paste, snapshot, allowed)
+            await self._send(Stroke.TERMINAL_PASTE if terminal else Stroke.PASTE, snapshot, allowed)
             pasted = True
         finally:
             # On its thread, so that it also happens if the dictation is cancelled.
@@ -246,26 +241,15 @@ class Typist:
             raise NotTyped("The app did not take the pasted text.")
 
     async def _send(
-        self, piece: str | Stroke | Paste, snapshot: FocusSnapshot, allowed: Callable[[], bool]
+        self, piece: str | Stroke, snapshot: FocusSnapshot, allowed: Callable[[], bool]
     ) -> None:
-        waiting_since = time.monotonic()
-        while allowed():
-            if await self._type_piece(piece, snapshot, allowed):
-                return
-            if time.monotonic() - waiting_since > MODIFIER_SECONDS:
-                raise NotTyped("A key such as Control or Shift was held down.")
-            await asyncio.sleep(0.02)
-        if piece is Stroke.BACKSPACE:
-            raise NotTyped("A key or a click interrupted the erasing.")
-        raise NotTyped("Typing is no longer allowed.")
-
-    async def _type_piece(
-        self, piece: str | Stroke | Paste, snapshot: FocusSnapshot, allowed: Callable[[], bool]
-    ) -> bool:
         typing, focus, abandoned = self._typing.part, self._focus.part, Event()
 
         def check_and_type() -> bool:
-            """In one call, so that nothing can come between the check and the keys."""
+            """In one call, so that nothing of ours can come between the check and the keys.
+
+            If the focus moves during a piece, the rest of that piece reaches the new window.
+            """
             # Under Control, a letter is a command: "m" is Enter in a terminal.
             held = typing.modifiers_held()
             if self._focus.ask_from_thread(focus.secure):
@@ -273,20 +257,27 @@ class Typist:
             if self._focus.ask_from_thread(focus.front) != snapshot.target:
                 raise NotTyped("Another window came to the front.")
             # Again, since those checks are slow, and the hotkey may go down for the next text.
-            held = held or typing.modifiers_held()
-            if go := not held and not abandoned.is_set() and allowed():
-                if isinstance(piece, str):
-                    typing.type(piece)
-                elif isinstance(piece, Paste):
-                    cast(LayoutTyping, typing).paste(piece.terminal)
-                else:
-                    typing.press(piece)
-            return go
+            if held or typing.modifiers_held() or abandoned.is_set() or not allowed():
+                return False
+            if isinstance(piece, str):
+                typing.type(piece)
+            else:
+                typing.press(piece)
+            return True
 
+        waiting_since = time.monotonic()
         try:
-            return await _step(self._typing, check_and_type)
+            while allowed():
+                if await _step(self._typing, check_and_type):
+                    return
+                if time.monotonic() - waiting_since > MODIFIER_SECONDS:
+                    raise NotTyped("A key such as Control or Shift was held down.")
+                await asyncio.sleep(0.02)
         finally:
             abandoned.set()
+        if piece is Stroke.BACKSPACE:
+            raise NotTyped("A key or a click interrupted the erasing.")
+        raise NotTyped("Typing is no longer allowed.")
 
 
 def _may_be_terminal(target: Target | None, field: Field) -> bool:

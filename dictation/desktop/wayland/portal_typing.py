@@ -15,7 +15,12 @@ from dictation.desktop.wayland.remote_desktop import NOT_ASKED, RemoteDesktop
 ENTER, BACKSPACE, V = 0xFF0D, 0xFF08, ord("v")
 # Where they are if the layout doesn't say. Apps take Ctrl+V by its place under Cyrillic, too.
 USUAL_KEYCODES = {CONTROL: 29, SHIFT: 42, ENTER: 28, BACKSPACE: 14, V: 47}
-STROKES = {Stroke.LINE_BREAK: (SHIFT, ENTER), Stroke.BACKSPACE: (BACKSPACE,)}
+STROKES = {
+    Stroke.LINE_BREAK: (SHIFT, ENTER),
+    Stroke.BACKSPACE: (BACKSPACE,),
+    Stroke.PASTE: (CONTROL, V),
+    Stroke.TERMINAL_PASTE: (CONTROL, SHIFT, V),
+}
 BY_PLACE, BY_MEANING = "NotifyKeyboardKeycode", "NotifyKeyboardKeysym"
 # A compositor drops an app whose events pile up.
 KEY_SECONDS = 0.002
@@ -57,10 +62,15 @@ class PortalTyping(Part):
                 self._press(BY_PLACE, *chord.keycodes)
 
     def press(self, stroke: Stroke) -> None:
-        self._press_named(*STROKES[stroke])
-
-    def paste(self, terminal: bool) -> None:
-        self._press_named(CONTROL, *([SHIFT] if terminal else []), V)
+        keysyms = STROKES[stroke]
+        places = {
+            tuple(layout.keycodes.get(keysym, USUAL_KEYCODES[keysym]) for keysym in keysyms)
+            for layout in self._layouts or [Layout({}, {})]
+        }
+        if len(places) == 1:
+            self._press(BY_PLACE, *places.pop())
+        else:
+            self._press(BY_MEANING, *keysyms)
 
     def close(self) -> None:
         self._remote.close()
@@ -70,16 +80,6 @@ class PortalTyping(Part):
         # Asked for a character by its meaning, GNOME holds one modifier at most.
         simple = all(chord and len(chord.keycodes) <= 2 for chord in chords)
         return bool(chords) and all(chords) and (len(set(chords)) == 1 or simple)
-
-    def _press_named(self, *keysyms: int) -> None:
-        places = {
-            tuple(layout.keycodes.get(keysym, USUAL_KEYCODES[keysym]) for keysym in keysyms)
-            for layout in self._layouts or [Layout({}, {})]
-        }
-        if len(places) == 1:
-            self._press(BY_PLACE, *places.pop())
-        else:
-            self._press(BY_MEANING, *keysyms)
 
     def _press(self, method: str, *keys: int) -> None:
         with ExitStack() as releases:
