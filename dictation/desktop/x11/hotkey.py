@@ -1,4 +1,4 @@
-"""Sees keys and clicks through the RECORD extension."""
+"""Sees keys and clicks through the RECORD extension, and keeps a hotkey from the front app."""
 
 import threading
 import time
@@ -14,15 +14,28 @@ from dictation.desktop.combination import SPARE_KEYS, TEXT_KEYS, Combination, ti
 from dictation.desktop.interface import DesktopError, OnKey, Problem
 from dictation.desktop.matcher import OTHER, Matcher
 from dictation.desktop.x11.connection import Client, keyboard_mapping
-from dictation.desktop.x11.grab import BUTTONS, grab, ungrab_all
 
 EVENT_BYTES = 32
 WHEEL_BUTTONS = range(4, 8)
 ALT_GR = 0xFE03
 MODIFIER_NAMES = {"ctrl": "Control", "alt": "Alt", "shift": "Shift", "super": "Super"}
-MODIFIER_KEYS = [f"{side}_{kind}" for side in ("left", "right") for kind in MODIFIER_NAMES]
+# By keysym.
+NAMES = {
+    **{XK.string_to_keysym(f"{x}_L"): f"left_{kind}" for kind, x in MODIFIER_NAMES.items()},
+    **{XK.string_to_keysym(f"{x}_R"): f"right_{kind}" for kind, x in MODIFIER_NAMES.items()},
+    **{XK.string_to_keysym(name.title()): name for name in SPARE_KEYS},
+    **{XK.string_to_keysym(name): name for name in TEXT_KEYS - {"enter", "tab"}},
+    XK.XK_Return: "enter",
+    XK.XK_Tab: "tab",
+    XK.XK_Escape: "escape",
+    ALT_GR: "alt_gr",
+}
 # Linux's layouts give these keys other meanings, such as "Tools".
 HIGH_FUNCTION_KEYS = {178 + number: f"f{number}" for number in range(13, 21)}
+MASKS = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "super": X.Mod4Mask}
+# A grab is for exact modifiers, and Caps Lock and Num Lock count among them.
+LOCKS = 0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask
+BUTTONS = {2: "mouse_middle", 8: "mouse_back", 9: "mouse_forward"}
 NOTHING_ELSE = {
     "core_requests": (0, 0),
     "core_replies": (0, 0),
@@ -35,22 +48,28 @@ NOTHING_ELSE = {
 }
 
 
-def keysyms_of(hotkey: str) -> set[int]:
-    side, _, key = hotkey.partition("_")
-    name = f"{MODIFIER_NAMES[key]}_{side[0].upper()}" if key in MODIFIER_NAMES else hotkey.title()
-    return {XK.string_to_keysym(name), *([ALT_GR] if hotkey == "right_alt" else [])}
-
-
 def key_names(display: Any) -> dict[int, str]:
     """By key code, under the layout that is in force."""
-    names = {sym: name for name in (*MODIFIER_KEYS, *SPARE_KEYS) for sym in keysyms_of(name)}
-    names |= {XK.string_to_keysym(name): name for name in TEXT_KEYS - {"enter", "tab"}}
-    names |= {XK.XK_Return: "enter", XK.XK_Tab: "tab", XK.XK_Escape: "escape", ALT_GR: "alt_gr"}
     rows = keyboard_mapping(display).items()
     # A key's first meaning comes last, and so wins.
     return HIGH_FUNCTION_KEYS | {
-        code: names[keysym] for code, row in rows for keysym in reversed(row) if keysym in names
+        code: NAMES[keysym] for code, row in rows for keysym in reversed(row) if keysym in NAMES
     }
+
+
+def _grab(display: Any, hotkey: Combination, codes: list[int]) -> bool:
+    """False if another app has it. The grabs are asynchronous, so they never freeze the input."""
+    root, refusal = display.screen().root, error.CatchError(error.BadAccess)
+    modes = X.GrabModeAsync, X.GrabModeAsync
+    masks = [sum(MASKS[name] for name in hotkey.modifiers) | lock for lock in LOCKS]
+    for code in codes:
+        for mask in masks:
+            if hotkey.key in BUTTONS.values():
+                root.grab_button(code, mask, False, 0, *modes, X.NONE, X.NONE, onerror=refusal)
+            else:
+                root.grab_key(code, mask, False, *modes, onerror=refusal)
+    display.sync()
+    return not refusal.get_error()
 
 
 class X11Hotkey(Client):
@@ -105,7 +124,10 @@ class KeyWatch:
 
     def stop(self, display: Any) -> None:
         display.record_disable_context(self._context)
-        ungrab_all(display)
+        root = display.screen().root
+        root.ungrab_key(X.AnyKey, X.AnyModifier)
+        root.ungrab_button(X.AnyButton, X.AnyModifier)
+        display.ungrab_keyboard(X.CurrentTime)
         display.sync()
         self._matcher.end()
 
@@ -114,7 +136,7 @@ class KeyWatch:
         codes, name = [code for code, key in known if key == hotkey.key], title(str(hotkey))
         if hotkey.key and not codes:
             return Problem(f"The keyboard layout lacks the hotkey {name}.", "Pick another.")
-        if hotkey.swallows and not grab(display, hotkey, codes):
+        if hotkey.swallows and not _grab(display, hotkey, codes):
             remedy = "Pick another, or free it in the desktop's shortcuts and start Hexsite again."
             return Problem(f"Another app also acts on the hotkey {name}.", remedy)
         return None
