@@ -21,14 +21,11 @@ GARBLED = 0.02
 FEWEST_TO_JUDGE = 200
 
 
-def baud_needed(layout: Layout) -> int:
-    return layout.rate * layout.frame_bytes * BITS_A_BYTE
-
-
 def read(name: str, baud: int, layout: Layout, say: Callable[[str], object]) -> Iterator[Samples]:
-    if baud < baud_needed(layout):
+    needed = layout.rate * layout.frame_bytes * BITS_A_BYTE
+    if baud < needed:
         say(
-            f"Warning: {baud} baud can't carry this audio, which needs {baud_needed(layout)}. "
+            f"Warning: {baud} baud can't carry this audio, which needs {needed}. "
             "Raise --baud, unless the board's USB port ignores it."
         )
     try:
