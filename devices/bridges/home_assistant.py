@@ -36,12 +36,14 @@ Say = Callable[[str], object]
 BONJOUR_KIND = "_wyoming._tcp.local."
 DESCRIBE_SECONDS = 0.6
 WATCH_SECONDS = 2
+# A paired bridge serves only 3 at once: a device may have 4 sockets, and one watches Hexsite.
 MAX_CONNECTIONS = 16
 QUIET_CONNECTION_SECONDS = 300
 # A request that sends nothing for this long is no longer being spoken.
 GAP_SECONDS = 5
 PATIENCE_SECONDS = 10
-# Home Assistant sets no limit of its own on the wait for a transcript.
+# Home Assistant sets no limit of its own on the wait for a transcript. Ours is this, and
+# twice the length of the speech.
 RESULT_SECONDS = 30
 FULL = f"The bridge already serves {MAX_CONNECTIONS} requests."
 LARGEST_EVENT = 4 * 1024 * 1024
@@ -241,7 +243,10 @@ class Service:
                 await request.cancel()
 
     def _language_for(self, requested: str | None) -> str | None:
-        """A plain `zh` keeps the script that the owner has chosen."""
+        """None leaves it to the `language` setting. Parakeet detects it whatever is asked.
+
+        A plain `zh` keeps the script that the owner has chosen.
+        """
         if not requested:
             return None
         held: str = (self._capabilities or {}).get("language", languages.AUTO)

@@ -32,7 +32,11 @@ NO_PORTAL = "Install xdg-desktop-portal and your desktop's own portal, and log i
 
 
 class RemoteDesktop:
-    """The asking has a thread of its own, since a dialog may stay open for hours."""
+    """The asking has a thread of its own, since a dialog may stay open for hours.
+
+    GNOME ends the session when the screen locks, and the next dictation renews it. Plasma 5
+    grants it without a dialog.
+    """
 
     def __init__(self, token_file: Path) -> None:
         self._token_file = token_file
