@@ -20,7 +20,10 @@ HINTS = {401: "Check the key.", 403: "Check the key.", 404: "Check the address a
 
 
 async def request(access: Endpoint, method: str, url: str, seconds: float, **content: Any) -> Any:
-    """No message quotes the service, whose errors may repeat the key or the text."""
+    """`url` must be at the host of `access`, since it gets that one's key.
+
+    No message quotes the service, whose errors may repeat the key or the text.
+    """
     # On a thread, since loading the trusted certificates would hold up the event loop.
     client = await asyncio.to_thread(_client, access)
     try:

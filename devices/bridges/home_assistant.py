@@ -243,10 +243,7 @@ class Service:
                 await request.cancel()
 
     def _language_for(self, requested: str | None) -> str | None:
-        """None leaves it to the `language` setting. Parakeet detects it whatever is asked.
-
-        A plain `zh` keeps the script that the owner has chosen.
-        """
+        """None means the `language` setting. A plain `zh` keeps the owner's choice of script."""
         if not requested:
             return None
         held: str = (self._capabilities or {}).get("language", languages.AUTO)
