@@ -215,7 +215,7 @@ def test_a_model_is_not_downloaded_into_the_reserve(leave, tmp_path, monkeypatch
     monkeypatch.setattr(download.Transfer, "complete", lambda *_: pytest.fail("It began."))
     leave(600)
     with disk.recording_lock(), pytest.raises(disk.NoRoom, match=KEPT):
-        download.download(catalog.find("whisper_base").sources[0], tmp_path, lambda done: None)
+        download.download(catalog.find("whisper_base"), tmp_path, lambda done: None)
 
 
 def test_a_library_that_writes_by_itself_is_stopped_when_a_recording_starts(leave, tmp_path):

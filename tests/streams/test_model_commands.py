@@ -88,7 +88,7 @@ def test_a_file_with_another_hash_is_refused(tmp_path):
     (tmp_path / "weights").write_bytes(b"tampered")
     source = Source("a/b", "0", (File("weights", 8, hashlib.sha256(b"original").hexdigest()),))
     with pytest.raises(ModelError, match="SHA-256"):
-        download.verify([source], {"weights": tmp_path / "weights"})
+        download.verify([source], {"weights": tmp_path / "weights"}, tmp_path)
 
 
 def test_a_folder_of_ones_own_is_tested_used_and_never_deleted(fresh, prepared):

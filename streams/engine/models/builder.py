@@ -20,7 +20,7 @@ from common import disk, libraries
 from common.children import exit_with_parent
 from streams.engine.models import catalog, download, loading, proof, speakers
 from streams.engine.models.catalog import SPEAKERS, Model, ModelError
-from streams.engine.models.progress import Progress
+from streams.engine.models.preparation import Progress
 from streams.engine.models.store import ModelStore
 
 
@@ -70,24 +70,13 @@ def _sources(model: Model, store: ModelStore, offline: bool) -> dict[str, Path]:
 
 
 def _download(model: Model, folder: Path, offline: bool) -> dict[str, Path]:
-    sources: dict[str, Path] = {}
-    earlier = 0
-
     def report(done: int) -> None:
-        _tell(Progress("downloading", earlier + done, model.download_bytes))
+        _tell(Progress("downloading", done, model.download_bytes))
 
-    for source in model.sources:
-        sources |= download.download(source, folder, report, offline=offline)
-        earlier += source.size
+    paths = download.download(model, folder, report, offline=offline)
     _tell(Progress("verifying"))
-    try:
-        download.verify(model.sources, sources)
-    except download.CorruptFiles as error:
-        for path in error.paths:
-            if path.is_relative_to(folder):
-                path.unlink()
-        raise
-    return sources
+    download.verify(model.sources, paths, folder)
+    return paths
 
 
 def _prove(model: Model, folder: Path) -> None:
@@ -103,20 +92,17 @@ def _tell(progress: Progress) -> None:
 
 
 def _tell_failure(model: Model, error: Exception) -> None:
-    print(json.dumps({"error": _explain(model, error)}), flush=True)
+    problem = str(error)
+    if not isinstance(error, ModelError):
+        reason = libraries.explain(error) if libraries.failed_to_load(error) else error
+        problem = f"Could not prepare {model.title}: {reason}"
+    print(json.dumps({"error": problem}), flush=True)
 
 
 def _give_up(model: Model, error: Exception) -> None:
     """The parent removes what was built."""
     _tell_failure(model, error)
     os._exit(1)
-
-
-def _explain(model: Model, error: Exception) -> str:
-    if isinstance(error, ModelError):
-        return str(error)
-    reason = libraries.explain(error) if libraries.failed_to_load(error) else error
-    return f"Could not prepare {model.title}: {reason}"
 
 
 def main(name: str, root: str, *flags: str) -> int:

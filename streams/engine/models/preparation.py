@@ -3,13 +3,25 @@
 import json
 import threading
 from concurrent.futures import Future
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from common import libraries
 from common.children import start_module
 from streams.engine.models.catalog import LOCKED, Model, ModelError
-from streams.engine.models.progress import Progress
 from streams.engine.models.store import ModelStore
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Literal["downloading", "verifying", "building", "testing"]
+    done_bytes: int = 0
+    total_bytes: int = 0
+
+    @property
+    def share(self) -> float | None:
+        return self.done_bytes / self.total_bytes if self.total_bytes else None
 
 
 class Preparation:
