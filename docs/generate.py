@@ -72,15 +72,15 @@ def option_usage(option: click.Option) -> str:
 
 
 def usage_lines(command: click.Command, *path: str) -> Iterator[str]:
+    context = click.Context(command)
     if not isinstance(command, click.Group) or command.invoke_without_command:
-        context = click.Context(command)
         arguments = [piece for each in command.params for piece in each.get_usage_pieces(context)]
         options = [option_usage(each) for each in command.params if isinstance(each, click.Option)]
         line = " ".join([*path, *arguments, *options])
         yield textwrap.fill(line, 100, subsequent_indent="    ", break_on_hyphens=False)
     if isinstance(command, click.Group):
-        for name, subcommand in sorted(command.commands.items()):
-            yield from usage_lines(subcommand, *path, name)
+        for name in command.list_commands(context):
+            yield from usage_lines(command.commands[name], *path, name)
 
 
 def table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

@@ -38,10 +38,14 @@ def language_warning(model: Model, language: str) -> str:
     )
 
 
+def model_store() -> ModelStore:
+    return ModelStore(folders.models())
+
+
 def first_choice() -> tuple[Model, str]:
     """Version 0.1 chose by the locale. If only that choice is installed, it stays."""
     now, before = catalog.default_choice(), catalog.default_choice(languages.of_locale())
-    installed = ModelStore(folders.models()).installed
+    installed = model_store().installed
     return before if now != before and installed(before[0]) and not installed(now[0]) else now
 
 

@@ -1,23 +1,21 @@
 """Starts an engine with the owner's settings, in the server or in a command."""
 
 from asgiref.sync import sync_to_async
-from django.conf import settings
 
 from common.outbound.services import NEVER_ONLINE
 from streams.engine import languages
 from streams.engine.engine import Engine
 from streams.engine.models.catalog import Model
-from streams.engine.models.store import ModelStore
 from streams.engine.remote.recognizer import Remote
 from streams.models import Term
-from streams.settings import REMOTE_SERVICE, REMOTE_UPLOADS
+from streams.settings import REMOTE_SERVICE, REMOTE_UPLOADS, model_store
 
 
 async def start_engine(model: Model, language: str = languages.AUTO) -> Engine:
     offline = await sync_to_async(NEVER_ONLINE.get)()
     vocabulary = await sync_to_async(Term.vocabulary)()
     uploads = await sync_to_async(REMOTE_UPLOADS.get)()
-    store = ModelStore(settings.MODELS_DIR)
+    store = model_store()
     engine = Engine(store, model, language, offline=offline, remote=Remote(REMOTE_SERVICE.stored))
     engine.vocabulary = vocabulary
     engine.uploads.set_limit(uploads)

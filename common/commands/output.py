@@ -6,14 +6,7 @@ from contextlib import contextmanager
 import click
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    TaskID,
-    TaskProgressColumn,
-    TextColumn,
-    TimeRemainingColumn,
-)
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from common.printable import printable
 
@@ -23,6 +16,10 @@ Report = Callable[[str, float | None], None]
 def tell(*sentences: str) -> None:
     for sentence in filter(None, sentences):
         click.echo(printable(sentence), err=True)
+
+
+def warn(*sentences: str) -> None:
+    tell(*(f"Warning: {sentence}" for sentence in sentences))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -43,16 +40,14 @@ def progress_bar(*, logged: bool = False) -> Iterator[Report]:
     label_column = TextColumn("{task.description}", markup=False)
     columns = label_column, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        tasks: dict[tuple[str, bool], TaskID] = {}
 
         def report(label: str, share: float | None) -> None:
-            key = label, share is None
-            if key not in tasks:
-                for old in tasks.values():
-                    bar.remove_task(old)
-                tasks.clear()
-                tasks[key] = bar.add_task(printable(label), total=None if share is None else 1)
-            bar.update(tasks[key], completed=share or 0)
+            label, total = printable(label), None if share is None else 1
+            for task in bar.tasks:
+                if (task.description, task.total) != (label, total):
+                    bar.remove_task(task.id)
+            shown = bar.task_ids[0] if bar.tasks else bar.add_task(label, total=total)
+            bar.update(shown, completed=share or 0)
 
         yield report
 

@@ -3,7 +3,7 @@ import sys
 
 import click
 
-from common.commands.output import table
+from common.commands.output import table, tell
 from common.outbound import chat
 from dictation import app_rules, style_edits
 from dictation.style_settings import APP_RULES, BUILT_IN, DEFAULT_STYLE, OWN_STYLES, REWRITING
@@ -54,8 +54,7 @@ def add(name: str, instruction: str, base: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a style of your own."""
-    for sentence in style_edits.remove_style(name):
-        click.echo(sentence, err=True)
+    tell(*style_edits.remove_style(name))
 
 
 @styles.command("try")

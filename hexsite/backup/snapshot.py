@@ -1,4 +1,7 @@
-"""The data folder as it is at one moment, while others go on writing to it."""
+"""The data folder as it is at one moment, while others go on writing to it.
+
+The write lock is held only while a read transaction is opened and the files are hard-linked.
+"""
 
 import os
 import sqlite3

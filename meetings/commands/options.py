@@ -1,8 +1,22 @@
 """The arguments and options that several `hex meetings` commands take."""
 
+from collections.abc import Callable
+from functools import wraps
+
 import click
 
+from meetings import queries
 from streams.commands.options import parse_speaker_count
+
+
+def meeting_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """Takes an ID, and gives the command that meeting."""
+
+    @wraps(command)
+    def with_meeting(name: str, **others: object) -> None:
+        command(queries.find(name), **others)
+
+    return click.argument("name", metavar="ID")(with_meeting)
 
 
 def _count(context: click.Context, option: click.Parameter, typed: str | None) -> int | None:
@@ -11,7 +25,7 @@ def _count(context: click.Context, option: click.Parameter, typed: str | None) -
 
 
 title_option = click.option("--title", default="", help="What to call the meeting.")
-id_argument = click.argument("name", metavar="ID")
+speaker_argument = click.argument("label", metavar="SPEAKER")
 count_option = click.option(
     "--speakers",
     "count",

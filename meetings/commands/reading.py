@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from common import scratch
-from common.commands.output import table
+from common.commands.output import table, tell
 from common.wording import clock
 from meetings import queries, times
-from meetings.commands.options import id_argument, json_option
+from meetings.commands.group import meetings
+from meetings.commands.options import json_option, meeting_argument
 from meetings.documents import exports, formats
-from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Status
+from meetings.models import SPEAKERS, SYSTEM, UNCONFIRMED, Meeting, Status
 from meetings.search.highlighting import highlight
 from streams.engine.text import clean_text
 
@@ -22,7 +23,7 @@ until_option = click.option(
 )
 
 
-@click.command("list")
+@meetings.command("list")
 @since_option
 @until_option
 @click.option(
@@ -47,17 +48,15 @@ def list_meetings(since: str | None, until: str | None, limit: int, as_json: boo
     ]
     if rows:
         table(("ID", "STARTED", "LENGTH", "STATUS", "TITLE"), rows)
-    remarks = [f"Skipped {each['id']}. {each['reason']}" for each in found["skipped"]]
+    tell(*(f"Skipped {each['id']}. {each['reason']}" for each in found["skipped"]))
     if found["truncated"]:
-        remarks.append("There are more. Raise --limit.")
+        tell("There are more. Raise --limit.")
     if not rows:
-        remarks.append("No meetings.")
-    for remark in remarks:
-        click.echo(remark, err=True)
+        tell("No meetings.")
 
 
-@click.command()
-@id_argument
+@meetings.command()
+@meeting_argument
 @json_option
 @click.option("--md", is_flag=True, help="Markdown, the default.")
 @click.option("--txt", "--text", is_flag=True, help="Plain text.")
@@ -75,7 +74,7 @@ def list_meetings(since: str | None, until: str | None, limit: int, as_json: boo
     help="Write a new file, in the format of its extension.",
 )
 def show(
-    name: str,
+    meeting: Meeting,
     start: str | None,
     end: str | None,
     own_notes: bool,
@@ -95,7 +94,6 @@ def show(
         raise click.UsageError("Subtitles have no place for --own-notes.")
     if form == "docx" and not output and sys.stdout.isatty():
         raise click.UsageError("A DOCX can't be shown here. Add --output meeting.docx.")
-    meeting = queries.find(name)
     content = exports.export(meeting, form, start, end, own_notes=own_notes)
     if not output:
         click.echo(content, nl=False)
@@ -108,7 +106,7 @@ def show(
         click.echo(f"Warning: The meeting is not complete, so {output} may lack lines.", err=True)
 
 
-@click.command()
+@meetings.command()
 @click.argument("query", nargs=-1, required=True)
 @since_option
 @until_option
@@ -165,6 +163,3 @@ def _print_result(result: queries.Found, query: str) -> None:
         click.echo(f"  {formats.plain_line(entry['start_ms'], label, marked(entry['text']))}")
     if result["more_entries"]:
         click.echo(f"  And {result['more_entries']} more. Raise --lines.")
-
-
-COMMANDS = (list_meetings, show, search)

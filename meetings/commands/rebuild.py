@@ -5,10 +5,11 @@ import click
 from common.printable import printable
 from common.wording import counted
 from meetings import layout
+from meetings.commands.group import meetings
 from meetings.models import OPEN
 
 
-@click.command()
+@meetings.command()
 def rebuild() -> None:
     """List meetings again from their files, after the database was lost. Prints their ids."""
     from meetings.recovery import rebuilding

@@ -1,52 +1,45 @@
-"""Who spoke. These import the engine only when they run."""
+"""Who spoke."""
 
 import json
 from dataclasses import asdict
 
 import click
 
-from common.commands.output import table
+from common.commands.output import table, tell
 from common.wording import clock
 from meetings import queries
-from meetings.commands.lines import line_at, quote
-from meetings.commands.options import count_option, from_option, id_argument, json_option
+from meetings.commands.group import meetings
+from meetings.commands.options import count_option, json_option, meeting_argument, speaker_argument
 from meetings.commands.waiting import on_interrupt, wait_for
+from meetings.corrections import speakers
 from meetings.documents.speaker_shares import SpeakerShare, speaker_shares
 from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting, Status
 
-speaker_argument = click.argument("label", metavar="SPEAKER")
 
-
-@click.command("speakers")
-@id_argument
+@meetings.command("speakers")
+@meeting_argument
 @json_option
-def list_speakers(name: str, as_json: bool) -> None:
+def list_speakers(meeting: Meeting, as_json: bool) -> None:
     """Show who spoke in a meeting, and how much."""
-
-    meeting = queries.find(name)
     found = speaker_shares(meeting)
     if as_json:
         click.echo(json.dumps({"version": queries.VERSION, "speakers": [*map(_describe, found)]}))
     elif found:
         table(("SPEAKER", "SHARE", "TALKING", "SAMPLE", "VOICE"), map(_row, found))
-    for remark in filter(None, (_activity(meeting), meeting.speakers_problem)):
-        click.echo(remark, err=True)
+    tell(_activity(meeting), meeting.speakers_problem)
 
 
-@click.command("find-speakers")
-@id_argument
+@meetings.command("find-speakers")
+@meeting_argument
 @count_option
 @click.option(
     "--shared-microphone/--own-microphone",
     default=None,
     help="Whether several people spoke into the microphone.",
 )
-def find_speakers(name: str, count: int | None, shared_microphone: bool | None) -> None:
+def find_speakers(meeting: Meeting, count: int | None, shared_microphone: bool | None) -> None:
     """Tell a meeting's speakers apart again, from its stored audio."""
-    from meetings.corrections import speakers
-
-    meeting = queries.find(name)
     speakers.request(meeting, count, shared_microphone)
     if meeting.status != Status.COMPLETE:
         click.echo("Its speakers will be found when the meeting is finished.", err=True)
@@ -56,18 +49,16 @@ def find_speakers(name: str, count: int | None, shared_microphone: bool | None) 
     click.get_current_context().invoke(list_speakers, name=meeting.id)
 
 
-@click.command("cancel-speakers")
-@id_argument
-def cancel_speakers(name: str) -> None:
+@meetings.command("cancel-speakers")
+@meeting_argument
+def cancel_speakers(meeting: Meeting) -> None:
     """Stop `find-speakers`. The meeting keeps the speakers that it had."""
-    from meetings.corrections import speakers
-
-    if not speakers.cancel(queries.find(name)):
+    if not speakers.cancel(meeting):
         click.echo("This meeting's speakers are not being found again.", err=True)
 
 
-@click.command("rename-speaker")
-@id_argument
+@meetings.command("rename-speaker")
+@meeting_argument
 @speaker_argument
 @click.argument("new_name", metavar="NAME")
 @click.option("--remember", is_flag=True, help="Recognize this voice in future.")
@@ -78,12 +69,9 @@ def cancel_speakers(name: str) -> None:
     "that this speaker is not that person.",
 )
 def rename_speaker(
-    name: str, label: str, new_name: str, remember: bool, same_person: bool | None
+    meeting: Meeting, label: str, new_name: str, remember: bool, same_person: bool | None
 ) -> None:
     """Name a speaker."""
-    from meetings.corrections import speakers
-
-    meeting = queries.find(name)
     speaker = speakers.find(meeting, label)
     voice = speaker.voice
     speakers.rename(speaker, new_name, remember, same_person)
@@ -94,54 +82,32 @@ def rename_speaker(
         _have_done(meeting)
 
 
-@click.command("confirm-speaker")
-@id_argument
+@meetings.command("confirm-speaker")
+@meeting_argument
 @speaker_argument
-def confirm_speaker(name: str, label: str) -> None:
+def confirm_speaker(meeting: Meeting, label: str) -> None:
     """Accept a name that was recognized by voice."""
-    from meetings.corrections import speakers
-
-    speakers.confirm(speakers.find(queries.find(name), label))
+    speakers.confirm(speakers.find(meeting, label))
 
 
-@click.command("reject-speaker")
-@id_argument
+@meetings.command("reject-speaker")
+@meeting_argument
 @speaker_argument
-def reject_speaker(name: str, label: str) -> None:
+def reject_speaker(meeting: Meeting, label: str) -> None:
     """Take away a name that was recognized by voice."""
-    from meetings.corrections import speakers
-
-    speaker = speakers.find(queries.find(name), label)
+    speaker = speakers.find(meeting, label)
     if not speaker.recognized:
         raise MeetingError(f"{speaker.label} was not recognized by voice. Use rename-speaker.")
     speakers.reject(speaker)
 
 
-@click.command("merge-speakers")
-@id_argument
+@meetings.command("merge-speakers")
+@meeting_argument
 @speaker_argument
 @click.argument("into")
-def merge_speakers(name: str, label: str, into: str) -> None:
+def merge_speakers(meeting: Meeting, label: str, into: str) -> None:
     """Give all of SPEAKER's lines to the speaker INTO."""
-    from meetings.corrections import speakers
-
-    meeting = queries.find(name)
     speakers.merge(speakers.find(meeting, label), speakers.find(meeting, into))
-
-
-@click.command()
-@id_argument
-@click.argument("offset", metavar="TIME")
-@speaker_argument
-@from_option
-def reassign(name: str, offset: str, label: str, earlier: str | None) -> None:
-    """Give the line at TIME to another speaker. With `new` as SPEAKER, one is added."""
-    from meetings.corrections import speakers
-
-    meeting = queries.find(name)
-    entry = line_at(meeting, offset, earlier)
-    speakers.reassign(entry, None if label.lower() == "new" else speakers.find(meeting, label))
-    click.echo(quote(entry))
 
 
 def _describe(each: SpeakerShare) -> queries.Found:
@@ -176,15 +142,3 @@ def _have_done(meeting: Meeting) -> None:
     wait_for(meeting, *Job.ON_SPEAKERS)
     if problem := meeting.speakers_problem:
         raise MeetingError(problem)
-
-
-COMMANDS = (
-    list_speakers,
-    find_speakers,
-    cancel_speakers,
-    rename_speaker,
-    confirm_speaker,
-    reject_speaker,
-    merge_speakers,
-    reassign,
-)

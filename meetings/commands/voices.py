@@ -7,16 +7,16 @@ import click
 from common.commands.output import table
 from common.wording import clock
 from meetings import queries, times
+from meetings.commands.group import meetings
 from meetings.commands.options import json_option
+from meetings.corrections import voices
 from meetings.errors import MeetingError
 
 
-@click.command("voices")
+@meetings.command("voices")
 @json_option
 def list_voices(as_json: bool) -> None:
     """Show the voices that are recognized in new meetings."""
-    from meetings.corrections import voices
-
     found: list[queries.Found] = [
         {
             "name": voice.name,
@@ -37,13 +37,11 @@ def list_voices(as_json: bool) -> None:
         click.echo("No voices are remembered.", err=True)
 
 
-@click.command("rename-voice")
+@meetings.command("rename-voice")
 @click.argument("name")
 @click.argument("new_name", metavar="NEW")
 def rename_voice(name: str, new_name: str) -> None:
     """Correct a remembered voice's name, also in every meeting that has this voice."""
-    from meetings.corrections import voices
-
     voice, *namesakes = voices.named(name)
     if namesakes:
         raise MeetingError(
@@ -53,14 +51,9 @@ def rename_voice(name: str, new_name: str) -> None:
     voices.rename(voice, new_name)
 
 
-@click.command("forget-voice")
+@meetings.command("forget-voice")
 @click.argument("name")
 def forget_voice(name: str) -> None:
     """Delete the voiceprint of everyone remembered by this name, for good."""
-    from meetings.corrections import voices
-
     for voice in voices.named(name):
         voices.forget(voice)
-
-
-COMMANDS = (list_voices, rename_voice, forget_voice)

@@ -1,18 +1,23 @@
 from pathlib import Path
 
 import click
-from django.conf import settings
 from django.db import transaction
 from rich.filesize import decimal
 
 from common import control
-from common.commands.output import table
+from common.commands.output import table, tell
 from streams.commands.narration import prepare_here
 from streams.commands.options import language_option
 from streams.engine.models import catalog
 from streams.engine.models.catalog import OFFERED, REMOTE, SPEAKERS, Model
-from streams.engine.models.store import ModelStore
-from streams.settings import LANGUAGE, MODEL, REMOTE_SERVICE, language_for, language_warning
+from streams.settings import (
+    LANGUAGE,
+    MODEL,
+    REMOTE_SERVICE,
+    language_for,
+    language_warning,
+    model_store,
+)
 
 
 @click.group()
@@ -23,7 +28,7 @@ def models() -> None:
 @models.command("list")
 def list_models() -> None:
     """Show the models. A star marks the one in use."""
-    store, (held, _) = ModelStore(settings.MODELS_DIR), choice_in_force()
+    store, (held, _) = model_store(), choice_in_force()
     listed = dict.fromkeys([*OFFERED, held, SPEAKERS])
     unfinished = {
         m: size for m in listed if not store.installed(m) and (size := store.downloaded_bytes(m))
@@ -64,7 +69,7 @@ def prepare(name: str, origin: Path | None) -> None:
     model = catalog.find_installable(name)
     if origin and model != SPEAKERS:
         raise click.UsageError(f"--from is only for `hex models prepare {SPEAKERS.name}`.")
-    prepare_here(model, ModelStore(settings.MODELS_DIR), origin)
+    prepare_here(model, origin)
     if server := control.find_server():
         server.call("retry-model")
     click.echo(f"{model.title} is installed.")
@@ -78,19 +83,18 @@ def use(name: str, language: str | None) -> None:
     model = catalog.find(name)
     wanted = model.checked_language(language) if language else LANGUAGE.get()
     language = language_for(model, wanted)
-    store, server = ModelStore(settings.MODELS_DIR), control.find_server()
+    server = control.find_server()
     # A server with nothing to offer yet should drop its own download at once.
     if not server or server.call("status")["state"] != "preparing":
-        prepare_here(model, store)
+        prepare_here(model)
     with transaction.atomic():
         MODEL.set(model.name)
         LANGUAGE.set(language)
     if server:
         server.call("status")
-        prepare_here(model, store)
+        prepare_here(model)
     click.echo(f"Using {model.title}, language {language}.")
-    if warning := language_warning(model, wanted):
-        click.echo(warning, err=True)
+    tell(language_warning(model, wanted))
     if model == REMOTE:
         access = REMOTE_SERVICE.stored()
         click.echo(access.refusal() or f"Audio is now sent to {access.host}.", err=True)
@@ -100,7 +104,7 @@ def use(name: str, language: str | None) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Delete a model or its unfinished download. A folder of your own is only forgotten."""
-    model, store = catalog.find_installable(name), ModelStore(settings.MODELS_DIR)
+    model, store = catalog.find_installable(name), model_store()
     if server := control.find_server():
         status = server.call("status")
         if status["model"] == model.name and status["state"] != "failed":
@@ -117,3 +121,12 @@ def choice_in_force() -> tuple[Model, str]:
         return catalog.from_stored(status["model"]), status["language"]
     model = catalog.from_stored(MODEL.get())
     return model, language_for(model, LANGUAGE.get())
+
+
+def choice_for_run(model_name: str | None, language: str | None) -> tuple[Model, str]:
+    """The choice in force, except where --model or --language says otherwise."""
+    held, held_language = choice_in_force()
+    model = catalog.find(model_name) if model_name else held
+    if language:
+        return model, model.checked_language(language)
+    return model, language_for(model, held_language)

@@ -13,7 +13,7 @@ from common.outbound.services import NEVER_ONLINE
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
 from streams.engine.models.preparation import Preparation
-from streams.engine.models.store import ModelStore
+from streams.settings import model_store
 
 if TYPE_CHECKING:
     from streams.engine.engine import Engine
@@ -22,8 +22,9 @@ REFRESH_SECONDS = 0.1
 SMALL_MODEL = "whisper_base"
 
 
-def prepare_here(model: Model, store: ModelStore, origin: Path | None = None) -> None:
+def prepare_here(model: Model, origin: Path | None = None) -> None:
     """Installs a model, unless it is installed and no folder of other files is given."""
+    store = model_store()
     if not origin:
         if store.installed(model):
             return
@@ -38,11 +39,6 @@ def prepare_here(model: Model, store: ModelStore, origin: Path | None = None) ->
     finally:
         preparation.cancel()
     preparation.done.result()
-
-
-def prepare_speakers(store: ModelStore) -> None:
-    with catalog.needing_speakers():
-        prepare_here(catalog.SPEAKERS, store)
 
 
 async def narrate(engine: "Engine") -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from common import scratch
+from common.commands.output import tell, warn
 from common.printable import printable
 
 # Most file systems allow 255, and a number and an ending are added.
@@ -30,8 +31,7 @@ def deliver(folder: Path | None, name: str, output_format: str, output: str) -> 
         try:
             path = _save(folder, name, output_format, output)
         except OSError as error:
-            problem = f"Error: {name}: {error.strerror}. Its result is printed instead."
-            click.echo(printable(problem), err=True)
+            tell(f"Error: {name}: {error.strerror}. Its result is printed instead.")
         else:
             click.echo(printable(click.format_filename(path)))
             return True
@@ -53,6 +53,5 @@ def _save(folder: Path, name: str, output_format: str, output: str) -> Path:
         except FileExistsError:
             continue
         if path.stem != stem:
-            warning = f"Warning: {name}: {stem}.{ending} exists, so this is {path.name}."
-            click.echo(printable(warning), err=True)
+            warn(f"{name}: {stem}.{ending} exists, so this is {path.name}.")
         return path

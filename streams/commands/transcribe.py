@@ -5,14 +5,13 @@ from pathlib import Path
 
 import click
 
+from common.commands.output import tell, warn
 from common.commands.sources import as_file
-from common.printable import printable
 from streams.commands import results, transcripts
-from streams.commands.models import choice_in_force
+from streams.commands.models import choice_for_run
 from streams.commands.options import language_option, parse_speaker_count, track_option
 from streams.commands.worker import FileFailed, Worker
-from streams.engine.models import catalog
-from streams.settings import changes_wanted, keep_first_choice, language_for
+from streams.settings import changes_wanted, keep_first_choice
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Style
 
@@ -62,9 +61,7 @@ def transcribe(
     """Print the text of audio or video files. FILE may be - for standard input."""
     if not model_name:
         keep_first_choice()
-    held, held_language = choice_in_force()
-    model = catalog.find(model_name) if model_name else held
-    language = model.checked_language(language) if language else language_for(model, held_language)
+    model, language = choice_for_run(model_name, language)
     style, changes = Style(style_name), changes_wanted()
     terms = commands(style, language, changes)
     styled = partial(style_final, style=style, language=language, changes=changes)
@@ -94,10 +91,9 @@ def transcribe(
                         warnings = final.warnings
             except (FileFailed, OSError) as error:
                 reason = f"{error.strerror}." if isinstance(error, OSError) else error
-                click.echo(printable(f"Error: {name}: {reason}"), err=True)
+                tell(f"Error: {name}: {reason}")
                 failed = True
             else:
                 failed |= not results.deliver(output_dir, name, output_format, output)
-                for warning in warnings:
-                    click.echo(printable(f"Warning: {name}: {warning}"), err=True)
+                warn(*(f"{name}: {warning}" for warning in warnings))
     sys.exit(failed)

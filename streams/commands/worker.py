@@ -1,22 +1,19 @@
 """Has the engine read `hex transcribe`'s files, and shows the progress."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
-
 from common import control
 from common.commands.output import progress_bar
-from streams.commands.narration import prepare_here, prepare_speakers
+from streams.commands.narration import prepare_here
 from streams.engine.events import Final, Segment, Word
 from streams.engine.models import catalog
 from streams.engine.models.catalog import Model
-from streams.engine.models.store import ModelStore
 from streams.engine.speakers.turns import Turn
+from streams.settings import model_store
 
 if TYPE_CHECKING:
     from streams.engine.engine import Engine
@@ -32,25 +29,22 @@ class Worker:
     def __init__(self, model: Model | None, track: int | None) -> None:
         # An engine always holds a model. Where no text is wanted, this one needs no files.
         self._model, self._track = model or catalog.REMOTE, track
-        self._store, self._server = ModelStore(settings.MODELS_DIR), control.find_server()
+        self._server = control.find_server()
         self._runner = asyncio.Runner()
         self._engine: Engine | None = None
 
     def transcribe(self, name: str, path: Path, language: str, terms: tuple[str, ...]) -> Final:
-        from streams.command_events import file_events
-
         request = {"model": self._model.name, "language": language, "terms": terms}
-        return _final_from(_follow(name, self._events("transcribe", file_events, path, request)))
+        return _final_from(_follow(name, self._events("transcribe", path, request)))
 
     def diarize(
         self, name: str, path: Path, count: int | None
     ) -> tuple[list[Turn], tuple[str, ...]]:
-        from streams.command_events import speaker_events
-
-        if not self._store.installed(catalog.SPEAKERS):
+        if not model_store().installed(catalog.SPEAKERS):
             self._check_is_audio(path)
-        prepare_speakers(self._store)
-        events = self._events("diarize", speaker_events, path, {"count": count})
+        with catalog.needing_speakers():
+            prepare_here(catalog.SPEAKERS)
+        events = self._events("diarize", path, {"count": count})
         found = _follow(f"Speakers in {name}", events)
         return [Turn(**turn) for turn in found["turns"]], tuple(found["warnings"])
 
@@ -70,27 +64,24 @@ class Worker:
             except InvalidAudio as error:
                 raise FileFailed(error) from None
 
-    def _events(
-        self, route: str, here: Callable[..., AsyncGenerator[Any]], path: Path, more: dict[str, Any]
-    ) -> Iterator[Any]:
-        from streams.startup import start_engine
-
+    def _events(self, route: str, path: Path, more: dict[str, Any]) -> Iterator[Any]:
         request = {"path": str(path), "track": self._track, **more}
         held = self._server and self._server.call("status")["model"] == self._model.name
         if not (held or self._engine):
             self._check_is_audio(path)
-            prepare_here(self._model, self._store)
+            prepare_here(self._model)
         if self._server:
             return self._server.events(route, **request)
+        from streams.command_events import file_events, speaker_events
+        from streams.startup import start_engine
+
         self._engine = self._engine or self._runner.run(start_engine(self._model))
-        return iter(partial(_next_event, self._runner, here(self._engine, **request)), None)
+        events = (speaker_events if route == "diarize" else file_events)(self._engine, **request)
 
+        async def next_event() -> Any:
+            return await anext(events, None)
 
-def _next_event(runner: asyncio.Runner, events: Any) -> Any:
-    async def step() -> Any:
-        return await anext(events, None)
-
-    return runner.run(step())
+        return iter(lambda: self._runner.run(next_event()), None)
 
 
 def _follow(name: str, events: Iterator[Any]) -> Any:
