@@ -5,8 +5,6 @@ from contextlib import contextmanager
 
 import click
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from common.printable import printable
 
@@ -33,12 +31,16 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 @contextmanager
 def progress_bar(*, logged: bool = False) -> Iterator[Report]:
     """Takes a label and a share of 1. Without a terminal, `logged` gives a line a tenth."""
+    # Late, since most commands show no bar.
+    from rich.console import Console
+    from rich.progress import Progress, TextColumn
+
     console = Console(stderr=True)
     if not console.is_terminal:
         yield _Lines() if logged else lambda label, share: None
         return
-    label_column = TextColumn("{task.description}", markup=False)
-    columns = label_column, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    _, *usual_columns = Progress.get_default_columns()
+    columns = TextColumn("{task.description}", markup=False), *usual_columns
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
 
         def report(label: str, share: float | None) -> None:

@@ -29,7 +29,10 @@ EXPECTED = {
 
 
 def supplied_files(folder: Path) -> dict[str, Path]:
-    """The owner's own copies, which take the place of downloads."""
+    """The owner's own copies, which take the place of downloads.
+
+    No hash is checked, so that another export of the same models works.
+    """
     if not (folder / REQUIRED_FILE).is_file():
         raise ModelError(f"{folder} has no {REQUIRED_FILE}.")
     return {name: folder / name for name in sources.SPEAKER_FILES if (folder / name).exists()}
