@@ -51,7 +51,9 @@ def providers():
 
 
 @pytest.mark.parametrize(
-    ("folders", "extra"), [(PACKAGES, "omi"), (["tests", "benchmarks"], "dev")], ids=["app", "dev"]
+    ("folders", "extra"),
+    [(PACKAGES, "omi"), (["tests", "benchmarks", "docs"], "dev")],
+    ids=["app", "dev"],
 )
 def test_every_imported_package_is_declared(providers, folders, extra):
     declared = by_name(REQUIRED + EXTRAS[extra])
