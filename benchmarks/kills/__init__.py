@@ -1,10 +1,10 @@
 """Kills the server at random moments of its work, and checks what each kill leaves.
 
 Each server has scripted models, and gets a random mix of recording, importing, finding speakers,
-notes, edits and a backup. After a kill, the database must be sound and hold all accepted work
-exactly once, files must agree with it unless they are marked stale, and a backup must be absent or
-restore whole. After every tenth kill the server may finish, and then nothing may be unfinished or
-left over.
+transcribing again, notes, edits and a backup. After a kill, the database must be sound and hold all
+accepted work exactly once, files must agree with it unless they are marked stale, and a backup must
+be absent or restore whole. After every tenth kill the server may finish, and then nothing may be
+unfinished or left over.
 """
 
 import signal

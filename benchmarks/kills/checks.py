@@ -46,6 +46,8 @@ def at_rest(data, rows, ledger):
         yield Fault.STUCK, f"{name} is unfinished"
     for job in rows.all("job", kind="import", state="failed"):
         yield Fault.STUCK, f"upload {job['upload_id']}: {job['problem']}"
+    if ledger.replaced_lines & {line["id"] for line in rows.all("entry")}:
+        yield Fault.LOST, "a new transcript"
     for meeting in rows.all("meeting"):
         recording = ledger.recordings.get(meeting["id"])
         if meeting["status"] == "complete":

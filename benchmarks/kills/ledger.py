@@ -43,6 +43,9 @@ class Ledger:
     notes_after: dict[str, int] = field(default_factory=dict)
     """By meeting: the time of the notes that new ones must replace."""
 
+    replaced_lines: set[int] = field(default_factory=set)
+    """The ids of those that a new transcript must replace."""
+
     notes_asked: Counter = field(default_factory=Counter)
     accepted: Counter = field(default_factory=Counter)
 

@@ -75,6 +75,18 @@ class Owner:
             self.ledger.notes_after[name] = written_at or 0
             self.ledger.accepted["Requests for notes"] += 1
 
+    def transcribe_again(self, chance):
+        rows = Rows(self.server.data)
+        meeting = self.unedited(rows)
+        reply = self._post(f"{meeting['id']}/again/", model="parakeet_v3")
+        assert "HX-Trigger" in reply.headers, "Transcribing again was refused"
+        self.ledger.replaced_lines |= {line["id"] for line in rows.lines(meeting)}
+        self.ledger.accepted["New transcripts"] += 1
+
+    def unedited(self, rows):
+        """The first file's meeting, which is only transcribed again, since that drops edits."""
+        return rows.one("meeting", id=rows.one("upload", name="File 1.wav")["meeting_id"])
+
     def edit(self, chance):
         with self._one_edit:
             self._edit(chance)
@@ -128,7 +140,7 @@ class Owner:
         return accepted
 
     def _pick(self, chance, rows):
-        complete = rows.all("meeting", status="complete")
+        complete = [m for m in rows.all("meeting", status="complete") if m != self.unedited(rows)]
         return chance.choice(complete) if complete else None
 
     @contextmanager

@@ -16,11 +16,12 @@ from benchmarks.kills.rows import Rows
 from tests.support.hex import eventually
 from tests.support.scripted import ScriptedHex
 
-WORK = STARTING, RECORDING, IMPORTING, SPEAKERS, EDITING, NOTES, BACKING_UP = (
+WORK = STARTING, RECORDING, IMPORTING, SPEAKERS, AGAIN, EDITING, NOTES, BACKING_UP = (
     "Starting",
     "Recording",
     "Importing",
     "Finding speakers",
+    "Transcribing again",
     "Editing",
     "Writing notes",
     "Backing up",
@@ -51,7 +52,7 @@ class Site:
     def endure(self, kills, cut_short):
         with self.server:
             self._start()
-            for _ in range(MEETINGS_KEPT):
+            for _ in range(1 + MEETINGS_KEPT):
                 self.owner.upload()
             for number in range(kills):
                 if cut_short.is_set():
@@ -108,7 +109,8 @@ class Site:
                 time.sleep(chance.uniform(0, MAX_LEAD_SECONDS))
                 if chance.random() < 0.25:
                     begin(lambda _: owner.stop_recording(), chance.uniform(0, seconds))
-        for act in owner.upload, owner.find_speakers, owner.ask_for_notes, owner.edit:
+        jobs = owner.upload, owner.find_speakers, owner.transcribe_again, owner.ask_for_notes
+        for act in *jobs, owner.edit:
             if chance.random() < 0.4:
                 begin(act, chance.uniform(0, seconds))
         time.sleep(seconds)
@@ -173,6 +175,7 @@ class Site:
             or rows.pending(kind="import")
             or any(rows.one("upload", meeting_id=meeting["id"]) for meeting in finishing),
             SPEAKERS: any(j["kind"] == "speakers" or "speakers" in j["stage"] for j in running),
+            AGAIN: any(job["kind"] == "retranscribe" for job in running),
             EDITING: self.owner.unanswered["edit"],
             NOTES: any(job["kind"] == "notes" for job in running),
             BACKING_UP: self._backup and self._backup.was_killed,
@@ -216,7 +219,7 @@ class Site:
         if "Traceback" in (log := self.server.log.read_text()):
             self._note([(Fault.ERROR, log[log.index("Traceback") :][:4000])])
         self.server.log.write_text("")
-        kept = rows.all("meeting", status="complete")[-MEETINGS_KEPT:]
+        kept = [self.owner.unedited(rows), *rows.all("meeting", status="complete")[-MEETINGS_KEPT:]]
         for meeting in rows.all("meeting"):
             if meeting not in kept:
                 self.owner.delete(meeting["id"])
