@@ -8,6 +8,7 @@ from importlib.metadata import packages_distributions
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from tests.support.hex import ROOT
 from tests.support.programs import need
@@ -67,12 +68,27 @@ def test_every_imported_package_is_declared(providers, folders, extra):
     assert undeclared == []
 
 
-def test_every_declared_package_has_a_tested_version_that_it_allows():
+def with_tested_versions(declared):
     _, *lines = (ROOT / "constraints.txt").read_text().splitlines()
     tested = {canonicalize_name(name): pin for name, pin in (line.split("==") for line in lines)}
-    for requirement in map(Requirement, REQUIRED + EXTRAS["omi"] + EXTRAS["dev"]):
+    for requirement in map(Requirement, declared):
         if not requirement.marker or requirement.marker.evaluate({"sys_platform": "linux"}):
-            assert tested[canonicalize_name(requirement.name)] in requirement.specifier, requirement
+            yield requirement, Version(tested[canonicalize_name(requirement.name)])
+
+
+def test_every_declared_package_has_a_tested_version_that_it_allows():
+    for requirement, tested in with_tested_versions(REQUIRED + EXTRAS["omi"] + EXTRAS["dev"]):
+        assert tested in requirement.specifier, requirement
+
+
+def test_an_install_without_the_constraints_gets_no_untested_major_version():
+    """PyAV 19, for one, has dropped an argument without which no file is opened."""
+    unbounded = {
+        requirement.name
+        for requirement, tested in with_tested_versions(REQUIRED)
+        if str(tested.major + 1) in requirement.specifier
+    }
+    assert unbounded == {"argon2-cffi", "cryptography", "pyOpenSSL", "Twisted"}
 
 
 def make_install(folder, script, python=".venv/bin/python"):
