@@ -75,4 +75,4 @@ def _have_finished(meeting: Meeting) -> None:
         try:
             asyncio.run(notes.write_here(meeting))
         except MeetingError as error:
-            click.echo(f"Warning: No notes were written. {error}", err=True)
+            warn(f"No notes were written. {error}")

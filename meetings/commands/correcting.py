@@ -5,6 +5,7 @@ import sys
 import click
 from django.template.defaultfilters import pluralize
 
+from common.commands.output import warn
 from common.printable import printable
 from meetings import storage, times
 from meetings.commands.group import meetings
@@ -123,7 +124,7 @@ def transcribe_again(
         retranscription.accept(meeting, _agree_to_drop_edits(meeting, False, advice))
     click.echo(f"Transcribed again with {retranscription.model_of(job).title}.")
     if (problem := meeting.speakers_problem) not in ("", known_problem):
-        click.echo(f"Warning: {problem}", err=True)
+        warn(problem)
 
 
 @meetings.command("use-new-transcript")

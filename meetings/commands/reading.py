@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from common import scratch
-from common.commands.output import table, tell
+from common.commands.output import table, tell, warn
 from common.wording import clock
 from meetings import queries, times
 from meetings.commands.group import meetings
@@ -103,7 +103,7 @@ def show(
     except OSError as error:
         raise click.ClickException(f"{output}: {error.strerror}.") from None
     if meeting.status != Status.COMPLETE:
-        click.echo(f"Warning: The meeting is not complete, so {output} may lack lines.", err=True)
+        warn(f"The meeting is not complete, so {output} may lack lines.")
 
 
 @meetings.command()
