@@ -180,6 +180,10 @@ class Meeting(models.Model):
     def wants(self, kind: Kind) -> bool:
         return self.jobs.pending().filter(kind=kind).exists()
 
+    def want_speakers(self) -> None:
+        """A search for other wishes than the present ones is replaced."""
+        Job.want(Kind.SPEAKERS, self.speaker_wishes, meeting=self)
+
     def cancel(self, kind: Kind) -> bool:
         """The job's worker sees this and stops. False if none was pending."""
         return bool(self.jobs.pending().filter(kind=kind).delete()[0])

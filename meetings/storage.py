@@ -38,7 +38,7 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         meeting.change(status=Status.COMPLETE, files_stale=False)
         meeting.jobs.filter(kind=Kind.FINISH).update(state=Job.State.DONE)
         if findings and not attribution.is_final(meeting, findings):
-            Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
+            meeting.want_speakers()
         if new_meetings_get_notes():
             Job.want(Kind.NOTES, meeting=meeting)
         entries = queries.without_word_times(meeting)

@@ -78,5 +78,5 @@ def _replace_transcript(meeting: Meeting, entries: list[Entry]) -> None:
     # The earlier transcript had too little to tell who spoke.
     unknown = [line for line in lines if not line.said_by_id and not line.known_speaker]
     if 2 * len(unknown) > len(lines):
-        Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
+        meeting.want_speakers()
     storage.revise(meeting)

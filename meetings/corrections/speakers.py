@@ -187,7 +187,7 @@ def request(
         storage.revise(meeting, shared_microphone=shared_microphone)
     if meeting.status == Status.COMPLETE:
         meeting.failed_speaker_jobs().delete()
-        Job.want(Kind.SPEAKERS, meeting.speaker_wishes, meeting=meeting)
+        meeting.want_speakers()
 
 
 def cancel(meeting: Meeting) -> bool:
