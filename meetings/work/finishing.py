@@ -49,20 +49,19 @@ async def finish(engine: Engine, job: Job, alongside: asyncio.Task[None] | None 
 
 
 async def _transcribe(engine: Engine, job: Job) -> None:
-    meeting, whole = job.meeting, threading.Event()
+    meeting = job.meeting
     done_ms = dict.fromkeys(tracks.present(meeting.folder), 0)
 
     def report(source: str, position_ms: int) -> None:
         done_ms[source] = position_ms
         job.report(TRANSCRIBING, sum(done_ms.values()), len(done_ms) * meeting.duration_ms)
 
-    whole.set()
     job.report(TRANSCRIBING, 0)
     try:
         async with asyncio.TaskGroup() as group:
             for source in done_ms:
                 on_progress = partial(report, source)
-                group.create_task(transcribe_track(engine, meeting, source, whole, on_progress))
+                group.create_task(transcribe_track(engine, meeting, source, None, on_progress))
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
 

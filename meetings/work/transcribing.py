@@ -15,7 +15,7 @@ from meetings.search import index
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Final, Segment
-from streams.engine.recognizer import Hints
+from streams.engine.recognizer import NO_HINTS
 from streams.engine.scheduler import Priority
 from streams.engine.text import one_line
 
@@ -28,7 +28,7 @@ async def transcribe_track(
     engine: Engine,
     meeting: Meeting,
     source: str,
-    whole: threading.Event,
+    whole: threading.Event | None,
     on_progress: Callable[[int], None] = lambda done_ms: None,
 ) -> None:
     """Raises MeetingError if the model fails. It starts again only if the owner changes it."""
@@ -36,9 +36,8 @@ async def transcribe_track(
         entries = meeting.entries.filter(source=source)
         done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
         pieces = tracks.read(meeting.folder, source, done_ms, whole)
-        async with aclosing(
-            feed(engine, pieces, Priority.BACKGROUND, "A meeting", Hints(""))
-        ) as events:
+        events = feed(engine, pieces, Priority.BACKGROUND, "A meeting", NO_HINTS)
+        async with aclosing(events):
             async for event in events:
                 if isinstance(event, Segment):
                     await sync_to_async(_keep)(meeting, source, event, done_ms)

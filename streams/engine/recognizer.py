@@ -70,6 +70,9 @@ class Hints:
     """Write English, whatever is spoken. Only for a model that `translates`."""
 
 
+NO_HINTS = Hints(language="")
+
+
 @dataclass(frozen=True)
 class Reading:
     """A window's text so far. It starts with `stable`, as every later reading will."""

@@ -9,7 +9,7 @@ from common.presence import Caller
 from streams.audio import pcm
 from streams.engine.engine import Engine
 from streams.engine.events import Cancelled, Ending, Event, Failed, Listener, Partial, Segment
-from streams.engine.recognizer import Hints
+from streams.engine.recognizer import NO_HINTS, Hints
 from streams.engine.scheduler import Priority
 from streams.engine.transcription import Transcription
 
@@ -20,7 +20,6 @@ STALLED_SECONDS = 120
 MAX_BACKLOG = pcm.from_seconds(120)
 LEASE_EXPIRED = Failed("lease-expired", f"No audio or heartbeat came for {LEASE_SECONDS} s.")
 STALLED = Failed("timeout", f"The transcription made no progress for {STALLED_SECONDS} s.")
-NO_HINTS = Hints(language="")
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from streams.engine.events import MODEL_CHANGED, Event, Failed, Final, Partial, 
 from streams.engine.live_turns.detector import TurnDetector
 from streams.engine.live_turns.turn import Answered, Delta, Turn, TurnEvent
 from streams.engine.models.catalog import UnsupportedLanguage
-from streams.engine.recognizer import Hints
+from streams.engine.recognizer import NO_HINTS, Hints
 from streams.engine.scheduler import Priority
 from streams.engine.transcription import Transcription
 from streams.engine.voice import FRAME
@@ -40,7 +40,7 @@ class TurnTranscriber:
     """Only the oldest turn is read, so answers keep their order. It belongs to the event loop."""
 
     def __init__(self, engine: Engine, label: str, tell: Callable[[TurnEvent], None]) -> None:
-        self.hints = Hints("")
+        self.hints = NO_HINTS
         """For the turns that have not begun."""
 
         self.detector = TurnDetector(lambda turn: self._waiting.append((turn, self.hints)), tell)
