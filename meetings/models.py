@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from common.wording import clock
 from meetings import times, workers
+from streams.engine.events import Segment, Word
 from streams.engine.text import clean_text as clean_text  # A migration imports it from here.
 
 if TYPE_CHECKING:
@@ -287,7 +288,7 @@ class Entry(models.Model):
     end_ms = models.BigIntegerField()
     text = models.TextField()
     words = models.JSONField(default=list)
-    """`[text, start_ms, end_ms]` for each, where the model gives word times."""
+    """`[text, start_ms, end_ms, confidence]` for each. Version 0.2 stored no confidence."""
 
     said_by = models.ForeignKey(Speaker, models.SET_NULL, null=True, related_name="entries")
     original_text = models.TextField(null=True)  # noqa: DJ001
@@ -305,6 +306,11 @@ class Entry(models.Model):
     @property
     def duration_ms(self) -> int:
         return self.end_ms - self.start_ms
+
+    @property
+    def segment(self) -> Segment:
+        words = tuple(Word(*word) for word in self.words)
+        return Segment(0, self.start_ms, self.end_ms, self.text, words)
 
     @property
     def edited(self) -> bool:

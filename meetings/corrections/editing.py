@@ -2,7 +2,6 @@
 
 import hashlib
 import unicodedata
-from dataclasses import astuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -102,11 +101,15 @@ def _write(entry: Entry, text: str, expected_text: str) -> None:
     vars(entry).update(text=text, **fields)
 
 
-def _timed_words(segment: Segment) -> list[tuple[str, int, int]]:
-    """The words of the new text, each at the time of the heard words that it stands for."""
+def _timed_words(segment: Segment) -> list[tuple[str, int, int, float | None]]:
+    """The words of the new text, each at the time of the heard words that it stands for.
+
+    Only a word that is still as it was heard keeps its confidence.
+    """
     return [
-        astuple(word)
+        (word.text, word.start_ms, word.end_ms, heard.get(word.text))
         for span in (spans(segment) if segment.words else [])
+        for heard in [{each.text: each.confidence for each in span.words}]
         for word in estimate_words(Segment(0, span.start_ms, span.end_ms, span.text.strip(), ()))
     ]
 

@@ -6,7 +6,6 @@ from common.wording import clock
 from meetings.documents import plain
 from meetings.documents.contents import WHOLE, Contents, Paragraph, Selection, why_partial
 from meetings.models import Entry, Meeting
-from meetings.work import echo
 from streams import subtitles
 from streams.engine.events import Segment
 from streams.engine.text import clean_line
@@ -28,7 +27,7 @@ def render(meeting: Meeting, entries: list[Entry], form: str, selection: Selecti
         return plain.document(Contents.of(meeting, entries, selection))
     # WebVTT's labels are not displayed, so they are in nobody's way.
     labelled = form != "srt" or not _is_monologue(meeting)
-    said = [(e.confirmed_speaker if labelled else "", echo.segment_of(e)) for e in entries]
+    said = [(e.confirmed_speaker if labelled else "", e.segment) for e in entries]
     cues, partial = list(subtitles.dialogue(said)), why_partial(meeting, selection)
     if form != "srt":
         return subtitles.vtt(cues, note=partial)

@@ -38,7 +38,7 @@ class SpeakerShare:
             return None
         longest = max(self.turns, key=lambda entry: entry.duration_ms)
         earliest = (longest.start_ms + longest.end_ms - MAX_SAMPLE_MS) // 2
-        starts = (longest.start_ms, *(start for _, start, _ in longest.words))
+        starts = (longest.start_ms, *(word.start_ms for word in longest.segment.words))
         start_ms = next((start for start in starts if start >= earliest), earliest)
         return Sample(longest.source, start_ms, min(start_ms + MAX_SAMPLE_MS, longest.end_ms))
 

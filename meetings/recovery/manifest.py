@@ -14,7 +14,7 @@ VERSION = 1
 
 Milliseconds = Annotated[int, Field(ge=0, lt=2**45)]
 Number = Annotated[int, Field(ge=0, lt=2**15)]
-Words = list[tuple[str, int, int]]
+Words = list[tuple[str, int, int, float | None] | tuple[str, int, int]]
 
 
 class MeetingRow(BaseModel):
@@ -60,7 +60,7 @@ class BookmarkRow(BaseModel):
 
 
 class RoleRow(BaseModel):
-    speech: list[tuple[str, int, int]]
+    speech: list[tuple[str, int, int, float | None] | tuple[str, int, int]]
     speaker: int | None = None
 
 

@@ -8,7 +8,6 @@ from itertools import groupby
 from django.db.models import F, Min, QuerySet
 
 from meetings.models import MICROPHONE, OWNER, SOURCES, Entry, Meeting, NamedBy, Speaker, Voice
-from meetings.work import echo
 from streams.engine.events import Segment
 from streams.engine.speakers import assignment, recognition
 from streams.engine.speakers.turns import Turn, Voiceprint
@@ -106,7 +105,7 @@ def keep_only(meeting: Meeting, entries: list[Entry]) -> None:
 
 def split(entries: list[Entry], turns: list[Turn]) -> Iterator[Line]:
     """Cuts lines where the speaker changes. Each part's `said_by` is still the earlier speaker."""
-    segments = [replace(echo.segment_of(e), index=index) for index, e in enumerate(entries)]
+    segments = [replace(e.segment, index=index) for index, e in enumerate(entries)]
     parts = assignment.split(segments, turns)
     for index, run in groupby(parts, lambda numbered: numbered[1].index):
         entry, own = entries[index], list(run)

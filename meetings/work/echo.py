@@ -9,7 +9,7 @@ from itertools import groupby
 
 from meetings.models import MICROPHONE, SYSTEM, Entry
 from streams.engine import text
-from streams.engine.events import Segment, Word
+from streams.engine.events import Word
 from streams.engine.word_times import estimate_words
 
 # How far apart a word and its echo may seem to be, with word times and with estimated ones.
@@ -18,11 +18,6 @@ NEAR_MS, ROUGHLY_NEAR_MS = 800, 3000
 SHORTEST_ECHO = 3
 # An echo is misheard here and there. Leftovers this short, under the other's voice, go with it.
 LONGEST_MISHEARING = 2
-
-
-def segment_of(entry: Entry) -> Segment:
-    words = tuple(Word(*word) for word in entry.words)
-    return Segment(0, entry.start_ms, entry.end_ms, entry.text, words)
 
 
 def without_echo(entries: Iterable[Entry]) -> list[Entry]:
@@ -70,7 +65,7 @@ def _echoed(mine: list[Word], theirs: list[Word], near: int) -> set[int]:
 
 
 def _words(entry: Entry) -> list[Word]:
-    segment = segment_of(entry)
+    segment = entry.segment
     return list(segment.words or estimate_words(segment))
 
 

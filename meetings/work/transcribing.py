@@ -69,6 +69,7 @@ def entry_for(meeting: Meeting, source: str, segment: Segment, offset_ms: int = 
         # A snippet's lines would read as other entries in the transcript's files.
         text=one_line(segment.text),
         words=[
-            (one_line(w.text), offset_ms + w.start_ms, offset_ms + w.end_ms) for w in segment.words
+            (one_line(w.text), offset_ms + w.start_ms, offset_ms + w.end_ms, w.confidence)
+            for w in segment.words
         ],
     )

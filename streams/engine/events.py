@@ -9,6 +9,8 @@ class Word:
     text: str
     start_ms: int
     end_ms: int
+    confidence: float | None = None
+    """From 0 to 1. None where no model of ours has heard the word."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Segment:
     end_ms: int
     text: str
     words: tuple[Word, ...] = ()
+    channel: int | None = None
+    """From 1, in a file whose channels or tracks were read one by one."""
 
 
 @dataclass(frozen=True)
