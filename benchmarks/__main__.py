@@ -7,6 +7,7 @@ from benchmarks import commits, corpus, report
 from benchmarks.bench import Bench
 
 SUITES = (
+    "conversation",
     "speed",
     "talk",
     "peers",
@@ -42,7 +43,7 @@ SUITES = (
     type=click.IntRange(1, 32),
     default=4,
     show_default=True,
-    help="How many of talk's paced streams run at once.",
+    help="How many paced streams run at once.",
 )
 @click.option(
     "--turns",
@@ -58,11 +59,16 @@ SUITES = (
     show_default=True,
     help="How many times kills ends the server.",
 )
-@click.option("--seed", default=0, show_default=True, help="For kills: picks the work and moments.")
+@click.option("--seed", default=0, show_default=True, help="Picks the exchanges and the kills.")
 @click.option(
     "--conversations",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="For speakers: a folder of recordings, each FLAC file with an RTTM file beside it.",
+)
+@click.option(
+    "--real",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="For conversation and echo: a folder of real recordings, as the README describes.",
 )
 def main(folder, suites, clips, only, **options):
     """Measure Hexsite on the clips that FOLDER/manifest.tsv lists. All suites run by default."""

@@ -30,6 +30,7 @@ class Bench:
     kills: int = 1000
     seed: int = 0
     conversations: Path | None = None
+    real: Path | None = None
 
     def wanted(self, parts):
         """Those that `--only` names, or all if it names none of them."""

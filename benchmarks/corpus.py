@@ -5,7 +5,9 @@ points, so differences under 0.5 are noise.
 """
 
 import csv
+import re
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import jiwer
@@ -51,6 +53,12 @@ def load(folder, most=None):
         for row in rows
         if (path := folder / row["file"])
     ]
+
+
+def loosely(text):
+    """For transcripts of real talk, which spell two words freely and leave out most stutters."""
+    spelled = re.sub(r"\bok\b", "okay", normalize(text)).replace("all right", "alright")
+    return " ".join(word for word, _ in groupby(spelled.split()))
 
 
 def compare(clips, texts):
