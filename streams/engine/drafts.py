@@ -1,15 +1,17 @@
 """The text that a transcription has read but not yet sent. Nothing here takes a lock."""
 
+import sys
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from streams.audio.pcm import from_seconds, to_ms
+from streams.audio.pcm import from_seconds
 from streams.engine import text
-from streams.engine.events import Word
+from streams.engine.check import Check
 from streams.engine.passage import Passage
-from streams.engine.recognizer import Abort, PassageReader, Reader, Reading, Stage
+from streams.engine.recognizer import Abort, PassageReader, Reader, Reading, Stage, count_before
 from streams.engine.voice import FRAME
 from streams.engine.windows import EARLIEST_FORCED_CUT, Window
 
@@ -56,9 +58,9 @@ class Draft:
             return []
         held, reading = self.held, self.reading
         self.held, self.reading = [], Reading("")
-        if len(held) == 1 or not reading.words:
+        if len(held) == 1 or (reading.text and not reading.words):
             return [Finished(_spanning(held), reading)]
-        ends = [0, *(_count_in(window, reading.words) for window in held[:-1]), None]
+        ends = [0, *(count_before(window.end, reading.words) for window in held[:-1]), None]
         parts = (reading.words[start:end] for start, end in pairwise(ends))
         return [
             Finished(window, replace(reading, text=text.join(w.text for w in words), words=words))
@@ -71,56 +73,53 @@ class PassageDraft(Draft):
 
     def __init__(self, make_reader: Callable[[], Reader]) -> None:
         super().__init__(make_reader)
-        self._passage = Passage()
+        self._passage, self._check = Passage(), Check(make_reader)
+        self._missed_from: int | None = None
+        """The window at whose end the reader skipped speech. It would skip what follows too."""
 
     def read(self, windows: Sequence[Window], stage: Stage, abort: Abort) -> Reading:
-        self._reader = self._reader or self._make_reader()
+        # A copy, so that an abort in the check leaves the reader as it was too.
+        reader = cast(PassageReader, copy(self._reader) or self._make_reader())
         passage, last = self._passage.extended(windows), windows[-1]
         # What comes after these may yet be cut off the window.
         sure_until = min(last.speech_end, last.start + EARLIEST_FORCED_CUT * FRAME)
-        heard = self._passage_reader.read(
-            passage.audio,
-            abort,
-            settle_before=passage.index_of(sure_until),
-            stage=stage,
-            utterances=passage.utterances(),
+        heard = reader.read(
+            passage.audio, abort, settle_before=passage.index_of(sure_until), stage=stage
         )
-        words = tuple(map(passage.in_recording, heard.words))
+        checked = self._check.run(passage, heard, [*self.held, *windows], stage, abort)
+        missed = bool(checked.words) and checked.words[-1] not in heard.words
+        self._reader, self._missed_from = reader, last.start if missed else None
+        words = tuple(map(passage.in_recording, checked.words))
         recorded = sum(window.end - window.start for window in windows)
-        return replace(heard, words=words, reused=recorded - (len(passage) - heard.reused))
+        return replace(checked, words=words, reused=recorded - (len(passage) - heard.reused))
 
     def close(self, windows: Sequence[Window]) -> None:
         super().close(windows)
         self._passage = self._passage.extended(windows)
-        self._passage_reader.end_window()
 
     def release(self, *, everything: bool) -> list[Finished]:
         """Short of `everything`, only the windows whose words are all stable."""
+        afresh = bool(self.held) and self.held[-1].start == self._missed_from
+        everything = everything or afresh
         words, stable, finished = self.reading.words, len(self.reading.stable.split()), []
         while self.held:
-            count = _count_in(self.held[0], words)
+            count = count_before(self.held[0].end, words)
             if everything and len(self.held) == 1:
                 count = len(words)
             elif not everything and count > stable:
                 break
             finished.append(Finished(self.held.pop(0), Reading.of_words(words[:count], count)))
             words, stable = words[count:], max(stable - count, 0)
-        if finished:
-            self._passage_reader.take(len(self.reading.words) - len(words))
-            self.reading = Reading.of_words(words, stable)
-            needed = self._passage.index_of(self.held[0].start) if self.held else len(self._passage)
-            spare = min(needed, len(self._passage) - CONTEXT)
-            self._passage = self._passage.without_first(self._passage_reader.forget(spare))
+        self.reading = Reading.of_words(words, stable) if finished else self.reading
+        if afresh:
+            self._reader, self._passage = None, Passage()
+        elif finished:
+            end = self._passage.index_of(finished[-1].window.end)
+            reader = cast(PassageReader, self._reader)
+            reader.take(sys.maxsize if everything else end)
+            spare = min(end, len(self._passage) - CONTEXT)
+            self._passage = self._passage.without_first(reader.forget(spare))
         return finished
-
-    @property
-    def _passage_reader(self) -> PassageReader:
-        return cast(PassageReader, self._reader)
-
-
-def _count_in(window: Window, words: tuple[Word, ...]) -> int:
-    """How many words have their middle before the window's end."""
-    return sum(word.start_ms + word.end_ms < 2 * to_ms(window.end) for word in words)
 
 
 def _spanning(windows: list[Window]) -> Window:

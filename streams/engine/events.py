@@ -1,7 +1,10 @@
 """What a transcription tells its door."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+# Stands in a transcript for speech in which the model found no words.
+INAUDIBLE = "[inaudible]"
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,14 @@ class Word:
     end_ms: int
     confidence: float | None = None
     """From 0 to 1. None where no model of ours has heard the word."""
+
+    def later(self, ms: int) -> "Word":
+        return replace(self, start_ms=self.start_ms + ms, end_ms=self.end_ms + ms)
+
+    def between(self, start_ms: int, end_ms: int) -> "Word":
+        """Cut to these times. It lasts a millisecond at least."""
+        start = min(max(self.start_ms, start_ms), end_ms - 1)
+        return replace(self, start_ms=start, end_ms=min(max(self.end_ms, start + 1), end_ms))
 
 
 @dataclass(frozen=True)

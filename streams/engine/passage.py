@@ -4,7 +4,7 @@ A model that hears a long pause, or nothing before a window, starts a new senten
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,12 @@ import numpy as np
 from streams.audio.pcm import Samples, to_ms
 from streams.engine.events import Word
 from streams.engine.pauses import CONTINUING_VOICE, frames_in
+from streams.engine.speech import Speech
 from streams.engine.voice import FRAME, Frame
 from streams.engine.windows import Window
 
 # The quiet that is kept on each side of a sound.
 QUIET_BEFORE, QUIET_AFTER = frames_in(0.13), frames_in(0.13)
-SHORTEST_PAUSE = frames_in(0.2)
-# A sound is surely speech if the detector is this sure of it, for this long.
-SURE_VOICE, SHORTEST_SURE = 0.8, frames_in(0.13)
 
 
 @dataclass(frozen=True)
@@ -55,26 +53,21 @@ class Passage:
     def audio(self) -> Samples:
         return np.concatenate([frame.samples for frame in self.frames])
 
+    @cached_property
+    def speech(self) -> Speech:
+        return Speech(self.frames)
+
     def index_of(self, position: int) -> int:
         """How many of its samples come before that position of the recording."""
         return int(np.searchsorted(self.positions, position)) * FRAME
 
-    def utterances(self) -> list[range]:
-        """The stretches between pauses that are surely speech, in samples."""
-        voices = np.array([frame.voice for frame in self.frames])
-        voiced = np.flatnonzero(voices >= CONTINUING_VOICE)
-        runs = np.split(voiced, np.flatnonzero(np.diff(voiced) > SHORTEST_PAUSE) + 1)
-        return [
-            range(run[0] * FRAME, (run[-1] + 1) * FRAME)
-            for run in runs
-            if (voices[run] >= SURE_VOICE).sum() >= SHORTEST_SURE
-        ]
+    def frames_of(self, window: Window) -> range:
+        return range(self.index_of(window.start) // FRAME, self.index_of(window.end) // FRAME)
 
     def in_recording(self, word: Word) -> Word:
         """Goes by the word's middle, since either end may reach over a shortened pause."""
         index = min((word.start_ms + word.end_ms) // 2 // to_ms(FRAME), len(self.frames) - 1)
-        shift = to_ms(self.positions[max(index, 0)] - max(index, 0) * FRAME)
-        return replace(word, start_ms=word.start_ms + shift, end_ms=word.end_ms + shift)
+        return word.later(to_ms(self.positions[max(index, 0)] - max(index, 0) * FRAME))
 
 
 def _without_long_pauses(frames: tuple[Frame, ...]) -> list[int]:

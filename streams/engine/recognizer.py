@@ -10,7 +10,7 @@ from typing import Protocol
 import loky
 import psutil
 
-from streams.audio.pcm import Samples
+from streams.audio.pcm import Samples, to_ms
 from streams.engine.events import Word
 
 
@@ -69,6 +69,9 @@ class Hints:
     translate: bool = False
     """Write English, whatever is spoken. Only for a model that `translates`."""
 
+    marks: bool = False
+    """Write a mark where speech got no words. A record needs that, but typed text must not."""
+
 
 NO_HINTS = Hints(language="")
 
@@ -116,7 +119,10 @@ class Stage(Enum):
 
 
 class PassageReader(Protocol):
-    """Follows one window after another, and hears each with the speech before it."""
+    """Follows one window after another, and hears each with the speech before it.
+
+    Reading with a shallow copy leaves the original as it was.
+    """
 
     def read(
         self,
@@ -125,15 +131,11 @@ class PassageReader(Protocol):
         *,
         settle_before: int = 0,
         stage: Stage = Stage.GROWING,
-        utterances: Sequence[range] = (),
     ) -> Reading:
-        """Gives the words that have not been taken. Each of the `utterances` should have some."""
+        """Gives the words that have not been taken."""
 
-    def end_window(self) -> None:
-        """The last reading was the whole of a window."""
-
-    def take(self, count: int) -> None:
-        """The first words of the last reading are final, and later readings leave them out."""
+    def take(self, end: int) -> None:
+        """The last reading's words up to that sample are final, and later ones leave them out."""
 
     def forget(self, limit: int) -> int:
         """Returns how many samples, up to the limit, the next audio must lack at its start."""
@@ -147,6 +149,11 @@ class Recognizer(Protocol):
     """Whether reading a window again costs only its new audio."""
 
     def reader(self, hints: Hints) -> Reader: ...
+
+
+def count_before(end: int, words: Sequence[Word]) -> int:
+    """How many words have their middle before that sample."""
+    return sum(word.start_ms + word.end_ms < 2 * to_ms(end) for word in words)
 
 
 def thread_count() -> int:

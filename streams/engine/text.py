@@ -17,6 +17,16 @@ def join(texts: Iterable[str]) -> str:
     return "".join(pieces)
 
 
+def continuing(previous: str, text: str) -> str:
+    """The text, with the space that parts it from the previous one."""
+    return join([previous, text]).removeprefix(previous)
+
+
+def letters(text: str) -> str:
+    """What is left when letter case, spaces and punctuation don't count."""
+    return "".join(filter(str.isalnum, text)).lower()
+
+
 def without_controls(line: str) -> str:
     """Joiners stay, since Persian and Indic scripts spell with them."""
     return "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs"))

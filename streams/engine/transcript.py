@@ -1,16 +1,16 @@
 """Tells a listener the text that has been read, in the owner's spelling. It takes no lock."""
 
 from streams.audio.pcm import to_ms
-from streams.engine import text
-from streams.engine.events import Final, Listener, Partial, Segment, Word
+from streams.engine import inaudible, text
+from streams.engine.events import Final, Listener, Partial, Segment
 from streams.engine.recognizer import Reading
 from streams.engine.vocabulary import Vocabulary
 from streams.engine.windows import DECAY, Window
 
 
 class Transcript:
-    def __init__(self, listener: Listener, vocabulary: Vocabulary) -> None:
-        self.listener, self.vocabulary = listener, vocabulary
+    def __init__(self, listener: Listener, vocabulary: Vocabulary, marks: bool) -> None:
+        self.listener, self.vocabulary, self._marks = listener, vocabulary, marks
         self.segments: list[Segment] = []
         self.heard: list[str] = []
         self.language: str | None = None
@@ -19,7 +19,9 @@ class Transcript:
 
     def add(self, window: Window, reading: Reading) -> None:
         """A window's final text. Its words have their times in the recording."""
-        if not any(character.isalnum() for character in reading.text):
+        if self._marks:
+            reading = inaudible.marked(window, reading)
+        if not text.letters(reading.text):
             return
         self.heard.append(reading.text)
         # The vocabulary may leave all of its words out.
@@ -40,14 +42,12 @@ class Transcript:
 
     def final(self, duration_ms: int) -> Final:
         joined = text.join(segment.text for segment in self.segments)
-        return Final(joined, tuple(self.segments), duration_ms, self.language)
+        warnings = inaudible.warnings(self.segments)
+        return Final(joined, tuple(self.segments), duration_ms, self.language, tuple(warnings))
 
     def _segment(self, window: Window, reading: Reading) -> Segment:
         start = to_ms(max(window.start, window.speech_start - DECAY))
         end = to_ms(min(window.end, window.speech_end + DECAY))
-        words = []
-        for word in self.vocabulary.rewrite_words(reading.words):
-            word_start = min(max(word.start_ms, start), end - 1)
-            words.append(Word(word.text, word_start, min(max(word.end_ms, word_start + 1), end)))
+        words = (word.between(start, end) for word in self.vocabulary.rewrite_words(reading.words))
         written = self.vocabulary.rewrite(reading.text)
         return Segment(len(self.segments), start, end, written, tuple(words))

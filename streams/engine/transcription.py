@@ -44,7 +44,7 @@ class Transcription(Client):
     def __post_init__(self) -> None:
         self.last_window_at = -math.inf
         self._lock = self.scheduler.lock
-        self._transcript = Transcript(self.listener, self.vocabulary)
+        self._transcript = Transcript(self.listener, self.vocabulary, self.hints.marks)
         self._detector = VoiceDetector()
         self._windower = Windower()
         self._received = 0

@@ -97,14 +97,15 @@ class Vocabulary:
         for word in words:
             if any(start < position < end for start, end in phrases):
                 last = merged.pop()
-                merged.append(Word(f"{last.text} {word.text}", last.start_ms, word.end_ms))
+                least = min(last, word, key=lambda each: each.confidence or 0).confidence
+                merged.append(Word(f"{last.text} {word.text}", last.start_ms, word.end_ms, least))
             else:
                 merged.append(word)
             position += len(word.text) + 1
         leads = accumulate((f"{word.text} " for word in merged), initial="")
         texts = [self._replace(w.text, before) for w, before in zip(merged, leads, strict=False)]
         kept = [
-            Word(text, word.start_ms, word.end_ms)
+            replace(word, text=text)
             for text, word in zip(close_gaps(texts, self._capitalized), merged, strict=True)
             if text
         ]

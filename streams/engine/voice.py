@@ -15,10 +15,14 @@ FRAME = 512
 CONTEXT = 64
 
 DC_SMOOTHING = 0.1
-# The detector starts late on quiet microphones, so it hears a copy raised towards this peak.
+# The detector misses quiet speech, so it hears a copy that is raised towards this peak. After a
+# loud voice, the gain is back within a second.
 TARGET_PEAK = 0.3
 MAX_GAIN = 100.0
-PEAK_DECAY = 0.99
+PEAK_DECAY = 0.88
+# It also misses a voice that lacks its lowest tones, as on the telephone. The wave's envelope has
+# them, so the copy gets some of that, through this low-pass filter.
+ENVELOPE_FILTER = (0.6 * np.hanning(64) / np.hanning(64).sum()).astype(np.float32)
 
 CERTAIN = 0.98
 LONGEST_FALSE_START = 100
@@ -46,6 +50,11 @@ def is_hum(frames: Sequence[Frame]) -> bool:
     # The first frame holds the onset itself, and the last of all may be short.
     loudness = [np.diff(f.samples).std() for f in frames[1:] if len(f.samples) == FRAME]
     return bool(max(loudness, default=0) <= STEADY * min(loudness, default=0))
+
+
+def _with_low_tones(frames: Samples) -> Samples:
+    envelopes = np.abs(frames) - np.abs(frames).mean(axis=1, keepdims=True)
+    return frames + np.array([np.convolve(each, ENVELOPE_FILTER, "same") for each in envelopes])
 
 
 @cache
@@ -78,7 +87,7 @@ class VoiceDetector:
             return []
         frames = pending[:whole].reshape(-1, FRAME)
         means = frames.mean(axis=1, keepdims=True)
-        voices = self._listen(self._level(frames - means))
+        voices = self._listen(self._level(_with_low_tones(frames - means)))
         # Of the differences, since rumble would make a steady floor seem to vary.
         quiet = map(self._is_quiet, np.diff(frames).var(axis=1).tolist())
         return [

@@ -1,5 +1,6 @@
 """Cuts audio into windows at pauses. Every sample of speech lands in exactly one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,7 +66,9 @@ class Windower:
             return None
         if sound.has_ended(length, CUTS):
             return self._cut(length - sound.pause + min(sound.pause * 2 // 3, MARGIN_AFTER))
-        return self._cut(self._quietest()) if length >= LONGEST else None
+        if length < LONGEST:
+            return None
+        return self._cut(EARLIEST_FORCED_CUT + quietest(sound.frames[EARLIEST_FORCED_CUT:]))
 
     def finish(self, last_samples: Samples) -> Window | None:
         frames = self._sound.frames
@@ -94,7 +97,8 @@ class Windower:
         self._start += len(self._sound.cut(length)) * FRAME
         return window
 
-    def _quietest(self) -> int:
-        energies = [np.square(f.samples).sum() for f in self._sound.frames[EARLIEST_FORCED_CUT:]]
-        spans = np.convolve(energies, np.ones(QUIET_SPAN), "valid")
-        return EARLIEST_FORCED_CUT + int(spans.argmin()) + QUIET_SPAN // 2
+
+def quietest(frames: Sequence[Frame]) -> int:
+    """Where a cut does the least harm."""
+    energies = [np.square(frame.samples).sum() for frame in frames]
+    return int(np.convolve(energies, np.ones(QUIET_SPAN), "valid").argmin()) + QUIET_SPAN // 2

@@ -45,13 +45,20 @@ def with_tokens(final: Final, tokens: Sequence[Token]) -> Final:
         spoken = [token for token in own if token.text.strip()]
         words = old.words
         if written != old.text:
-            words = tuple(Word(t.text, t.start_ms, t.end_ms) for t in spoken if t.end_ms)
+            words = tuple(_word(token, old.words) for token in spoken if token.end_ms)
         # A number that was said across a join belongs to the segment in which it began.
         end = max(old.end_ms, spoken[-1].end_ms)
         taken = segments[-1].end_ms if segments else 0
         start = max(old.start_ms, min(taken, spoken[0].start_ms))
-        segments.append(Segment(len(segments), start, end, written, words))
+        segments.append(Segment(len(segments), start, end, written, words, old.channel))
     return replace(final, text=render(tokens), segments=tuple(segments))
+
+
+def _word(token: Token, heard: Sequence[Word]) -> Word:
+    """As sure as the least sure of the words that it was made from."""
+    own = (w.confidence for w in heard if token.start_ms <= w.start_ms and w.end_ms <= token.end_ms)
+    least = min((confidence for confidence in own if confidence is not None), default=None)
+    return Word(token.text, token.start_ms, token.end_ms, least)
 
 
 def _timed(segment: Segment, number: int) -> list[Token]:

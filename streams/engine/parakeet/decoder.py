@@ -103,15 +103,4 @@ class Lattice:
             self._predictions[tokens] = self._decoder.predict(token, search.memory)
         crowded = sum(t.frame == search.frame for t in tokens[-MAX_TOKENS_A_FRAME:])
         skip = max(skip, crowded == MAX_TOKENS_A_FRAME)
-        after = Search(search.frame + skip, tokens, *self._predictions[tokens])
-        return self._back_if_overshot(after) if skip > 1 and after.frame < self.end else after
-
-    def _back_if_overshot(self, search: Search) -> Search:
-        """A skip may pass the next token. The model then waits for it, and misses what follows."""
-        if self.options(search).best != BLANK:
-            return search
-        *earlier, last = search.tokens
-        tokens = (*earlier, last._replace(frames=last.frames - 1))
-        back = replace(search, frame=search.frame - 1, tokens=tokens)
-        # The same token again is only the end of its own sound.
-        return search if self.options(back).best in (BLANK, last.id) else back
+        return Search(search.frame + skip, tokens, *self._predictions[tokens])

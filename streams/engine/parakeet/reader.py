@@ -1,19 +1,17 @@
 """Reads a window, or a passage of them, in steps whose cost does not grow with it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from streams.audio.pcm import Samples, from_seconds
-from streams.engine.parakeet import deafness, stray_tokens
 from streams.engine.parakeet.decoder import Search, Token
 from streams.engine.parakeet.encoder import EMPTY, count_frames
 from streams.engine.parakeet.features import Features
-from streams.engine.parakeet.lone_words import LoneWords
 from streams.engine.parakeet.repeats import Repeats
 from streams.engine.parakeet.searching import Searcher
 from streams.engine.parakeet.shape import HOP, MAX_FRAMES, SAMPLES_PER_FRAME
-from streams.engine.recognizer import Abort, Reading, Stage
+from streams.engine.recognizer import Abort, Reading, Stage, count_before
 
 # A frame settles once it has been computed with this much audio after it. The model writes its last
 # tokens up to half a second early, so with 0.8 s about one word in a hundred was doubled.
@@ -49,8 +47,6 @@ class ParakeetReader:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher, self._speller = searcher, searcher.speller
         self._features = Features()
-        self._doubts = deafness.Doubts(searcher)
-        self._lone_words = LoneWords(searcher)
         self._repeats = Repeats(searcher)
         self._cache = EMPTY
         self._settled = self._recent = _Checkpoint(0, searcher.decoder.start)
@@ -59,47 +55,28 @@ class ParakeetReader:
 
         self._tokens: tuple[Token, ...] = ()
         self._length = 0
-        self._was_deaf = False
 
     def read(
-        self,
-        audio: Samples,
-        abort: Abort,
-        *,
-        settle_before: int = 0,
-        stage: Stage | None = None,
-        utterances: Sequence[range] = (),
+        self, audio: Samples, abort: Abort, *, settle_before: int = 0, stage: Stage | None = None
     ) -> Reading:
         stage = stage or (Stage.GROWING if settle_before else Stage.PAUSED)
         reused = (self._recent if stage is Stage.LAST else self._settled).frame * SAMPLES_PER_FRAME
         while count_frames(len(audio) // HOP) - self._settled.frame > LONGEST_RUN:
             end = (self._settled.frame + LONG_STEP) * SAMPLES_PER_FRAME
-            self._step(audio[:end], abort, end - LOOK_AHEAD, Stage.PAUSED, ())
-            self.end_window()
-        self._step(audio, abort, settle_before, stage, utterances)
+            self._step(audio[:end], abort, end - LOOK_AHEAD, Stage.PAUSED)
+        self._step(audio, abort, settle_before, stage)
         return Reading.of_words(self._speller.words(self._tokens), self._count_stable(), reused)
 
-    def end_window(self) -> None:
-        if self._was_deaf:
-            # What the second try found stands. Both networks start afresh, since either may have
-            # caused the deafness, and would then miss the next words too.
-            self._cache = replace(EMPTY, length=self._length // SAMPLES_PER_FRAME)
-            frame = max(self._latest.frame, self._cache.length)
-            self._latest = replace(self._searcher.decoder.start, frame=frame, tokens=self._tokens)
-            self._settled = self._recent = _Checkpoint(self._cache.length, self._latest)
-            self._was_deaf = False
-
-    def take(self, count: int) -> None:
+    def take(self, end: int) -> None:
+        count = count_before(end, self._speller.words(self._tokens))
         taken = self._speller.tokens_of_first(count, self._tokens)
         if count > self._count_stable() and self._latest.frame >= self._settled.search.frame:
             self._settled = replace(self._settled, search=self._latest)
         if self._recent.search.frame <= self._settled.search.frame:
             self._recent = replace(self._recent, search=self._settled.search)
         self._tokens = self._tokens[len(taken) :]
-        self._doubts.drop(taken)
         self._repeats.drop(taken)
-        self._lone_words.drop(self._doubts.taken_until)
-        # By their frames too, since a second reading may have stood in for some.
+        # By their frames too, since a later step may have found other tokens there.
         rest = self._tokens[0].frame if self._tokens else math.inf
         self._change_searches(
             lambda s: replace(
@@ -113,8 +90,6 @@ class ParakeetReader:
         samples = max(limit - limit % FORGET_UNIT, 0)
         frames = samples // SAMPLES_PER_FRAME
         self._features.forget(samples)
-        self._doubts.forget(frames)
-        self._lone_words.forget(frames)
         self._repeats.forget(frames)
         self._length -= samples
         self._cache = replace(self._cache, length=self._cache.length - frames)
@@ -122,14 +97,7 @@ class ParakeetReader:
         self._change_searches(lambda search: search.earlier(frames), frames)
         return samples
 
-    def _step(
-        self,
-        audio: Samples,
-        abort: Abort,
-        settle_before: int,
-        stage: Stage,
-        utterances: Sequence[range],
-    ) -> None:
+    def _step(self, audio: Samples, abort: Abort, settle_before: int, stage: Stage) -> None:
         start = self._recent if stage is Stage.LAST else self._settled
         edges = self._settled_edge(len(audio), stage), len(audio) - SHORT_LOOK_AHEAD
         limit = 0 if stage is Stage.LAST else settle_before
@@ -145,26 +113,11 @@ class ParakeetReader:
         settled = self._searcher.search(lattice, resumed, settled_at)
         recent = self._searcher.search(lattice, settled, recent_at)
         latest, tokens = self._searcher.finish(lattice, recent)
-        found = self._doubts.check(audio, tokens, utterances, start.search, stage, abort)
-        if found:
-            latest, tokens = found
-        new = [u for u in utterances if u.start // SAMPLES_PER_FRAME >= self._doubts.taken_until]
-        sent = utterances[: len(utterances) - len(new)]
-        tokens = stray_tokens.without_late_ending(tokens, self._speller, sent, new)
-        tokens = stray_tokens.without_invented_phrases(tokens, self._speller)
-        tokens = self._lone_words.check(audio, tokens, new, start.search.frame, stage, abort)
         # Only now, so that an abort leaves everything as it was.
         self._latest, self._tokens = latest, self._speller.without_leading_marks(tokens)
-        self._length, self._was_deaf = len(audio), bool(found)
-        # Frames in which the model missed speech must not settle, or it would miss what follows.
-        if found:
-            self._recent = self._settled
-        else:
-            self._cache = cache
-            self._settled, self._recent = (
-                _Checkpoint(settled_at, settled),
-                _Checkpoint(recent_at, recent),
-            )
+        self._length, self._cache = len(audio), cache
+        self._settled = _Checkpoint(settled_at, settled)
+        self._recent = _Checkpoint(recent_at, recent)
 
     def _count_stable(self) -> int:
         search = self._settled.search

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from streams.audio.pcm import Samples
 from streams.engine.parakeet.boosting import Booster
 from streams.engine.parakeet.decoder import Decoder, Lattice, Search, Token, Tokens
-from streams.engine.parakeet.encoder import EMPTY, Cache, Encoder
-from streams.engine.parakeet.features import Features
-from streams.engine.parakeet.shape import MAX_FRAMES, MELS_PER_FRAME
+from streams.engine.parakeet.encoder import Cache, Encoder
 from streams.engine.parakeet.spelling import Speller
 from streams.engine.recognizer import Abort
 
@@ -59,14 +57,6 @@ class Searcher:
         if spoken < len(last_words):
             after_word = search = last_words[spoken][0]
         return after_word, search.tokens
-
-    def read_afresh(
-        self, audio: Samples, first: int, abort: Abort, heard: Tokens = ()
-    ) -> tuple[Search, Tokens]:
-        """Reads audio that begins at frame `first` as if nothing came before it."""
-        mels = Features().normalized(audio)[: MAX_FRAMES * MELS_PER_FRAME]
-        lattice, _ = self.encode(mels, EMPTY, 0, abort, shift=first)
-        return self.finish(lattice, replace(self.decoder.start, frame=first, tokens=heard))
 
     def _step(self, lattice: Lattice, search: Search) -> Search:
         after_term = self.booster and self.booster.find_term(lattice, search)

@@ -29,18 +29,22 @@ class Speller:
         ]
 
     def words(self, tokens: Iterable[Token]) -> list[Word]:
-        words: list[Word] = []
+        groups: list[list[Token]] = []
         for token in tokens:
-            piece = self.pieces[token.id]
-            start, end = token.frame * FRAME_MS, (token.frame + token.frames) * FRAME_MS
-            if piece.startswith(WORD_START) or not words:
-                words.append(Word(piece.removeprefix(WORD_START), start, end))
-            else:
-                last = words[-1]
-                # A full stop is often written long after its word was spoken.
-                end = end if any(map(str.isalnum, piece)) else last.end_ms
-                words[-1] = Word(last.text + piece, last.start_ms, end)
-        return [word for word in words if word.text]
+            if self.starts_word(token) or not groups:
+                groups.append([])
+            groups[-1].append(token)
+        return [word for word in map(self._word, groups) if word.text]
+
+    def _word(self, tokens: list[Token]) -> Word:
+        """Marks don't count for its time or confidence: they are often written long after it."""
+        spoken = self.spoken(tokens) or tokens
+        return Word(
+            self.spelled(tokens).removeprefix(WORD_START),
+            spoken[0].frame * FRAME_MS,
+            (spoken[-1].frame + spoken[-1].frames) * FRAME_MS,
+            round(min(token.probability for token in spoken), 3),
+        )
 
     def is_spoken(self, token: Token) -> bool:
         return any(map(str.isalnum, self.pieces[token.id]))

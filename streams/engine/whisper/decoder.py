@@ -142,7 +142,7 @@ class Decoder:
         texts, groups = tokenizer.split_tokens_on_unicode(ids)
         spans = pairwise(accumulate(map(len, groups), initial=0))
         return [
-            Token(text, times[start], times[end])
+            Token(text, times[start], times[end], round(min(result.text_token_probs[start:end]), 3))
             for text, (start, end) in zip(texts, spans, strict=True)
         ]
 

@@ -72,7 +72,7 @@ class WhisperReader:
         cut = from_seconds(cut_ms / 1000)
         first = self._read_and_check(audio[:cut], abort, splits)
         second = self._read_and_check(audio[cut:], abort, splits)
-        later = (Word(w.text, w.start_ms + cut_ms, w.end_ms + cut_ms) for w in second.words)
+        later = (word.later(cut_ms) for word in second.words)
         return _reading((*first.words, *later), second.language or first.language)
 
 
@@ -93,7 +93,7 @@ def _gains(apart: Reading, whole: Reading, skipped_ms: int) -> bool:
 
 def _spellings(reading: Reading) -> list[bytes]:
     """In bytes, so that a Chinese character counts for more than a letter."""
-    return ["".join(filter(str.isalnum, word.text)).lower().encode() for word in reading.words]
+    return [text.letters(word.text).encode() for word in reading.words]
 
 
 def _reading(words: tuple[Word, ...], language: str | None) -> Reading:

@@ -21,6 +21,7 @@ class Token:
     text: str
     start_ms: int = 0
     end_ms: int = 0
+    probability: float = 1.0
 
     @property
     def spoken(self) -> bool:
@@ -54,11 +55,13 @@ def to_words(tokens: Sequence[Token]) -> tuple[Word, ...]:
         joined = words[-1].text + space + letters if words else ""
         may_begin = space or token.spoken
         if not words or (may_begin and text.join([words[-1].text, letters]) == joined):
-            words.append(Word(letters, token.start_ms, token.end_ms))
+            words.append(Word(letters, token.start_ms, token.end_ms, token.probability))
+        elif token.spoken:
+            confidence = min(words[-1].confidence or 0, token.probability)
+            words[-1] = Word(joined, words[-1].start_ms, token.end_ms, confidence)
         else:
             # A mark's time is that of the pause after its word.
-            last = words[-1]
-            words[-1] = Word(joined, last.start_ms, token.end_ms if token.spoken else last.end_ms)
+            words[-1] = replace(words[-1], text=joined)
         space = " " * token.text[-1].isspace()
     return tuple(words)
 

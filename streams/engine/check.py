@@ -1,0 +1,154 @@
+"""Compares a model's words with where speech was heard, and reads alone whatever got none.
+
+Where voices overlap, or the level or the language changes, Parakeet often writes one part and takes
+the rest for silence. It reads the same speech well by itself.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from streams.audio.pcm import Samples, from_seconds, to_ms
+from streams.engine.events import Word
+from streams.engine.passage import Passage
+from streams.engine.recognizer import Abort, Reader, Reading, Stage
+from streams.engine.speech import FRAME_MS, SHORTEST_GAP, SLACK, middle
+from streams.engine.text import letters
+from streams.engine.voice import FRAME
+from streams.engine.windows import Window, quietest
+
+# Words with less confidence than this don't show that the speech there was understood.
+BELIEVABLE = 0.5
+# A word with less, at the edge of a gap, is a piece of the word beside it.
+FRAGMENT = 0.3
+# The model misses least at a low level, between short silences. The bare audio is the next best.
+LOW_LEVEL, SILENCE = 0.002, from_seconds(0.2)
+# Bounds the work on sound that no reading explains, such as singing.
+MAX_DEPTH = 4
+# A word may be timed this much too early or late.
+MISTIMED_MS = 1000
+# A few words are noise if the detector's doubt times the model's is above this.
+NOISE_DOUBT, MOST_NOISE_WORDS = 0.045, 4
+# A doubtful sound this soon after speech is more often a last word than a noise.
+AFTER_SPEECH = from_seconds(3)
+
+Words = tuple[Word, ...]
+
+
+class Check:
+    """Serves one transcription. Words have their times in the passage, and spans are its frames."""
+
+    def __init__(self, make_reader: Callable[[], Reader]) -> None:
+        self._make_reader = make_reader
+        self._readings: dict[range, Words] = {}
+        """By their place in the recording, so that no later step pays for them again."""
+
+    def run(
+        self, passage: Passage, heard: Reading, windows: list[Window], stage: Stage, abort: Abort
+    ) -> Reading:
+        """Adds the words that were skipped, and drops those that noise gave."""
+        self._readings = {at: r for at, r in self._readings.items() if at.stop > windows[0].start}
+        words, believed = heard.words, [*filter(_is_believed, heard.words)]
+        # What comes after the last of these may still change.
+        anchors = [*filter(_is_believed, heard.words[: len(heard.stable.split())])]
+        for window in windows:
+            span = spoken = passage.frames_of(window)
+            if stage is Stage.GROWING and window is windows[-1]:
+                # Speech that goes on is checked only up to its last word or pause.
+                starts = [word.start_ms // FRAME_MS for word in believed]
+                spoken = range(span.start, max([passage.speech.utterances[-1].start, *starts]))
+            for gap in passage.speech.gaps(believed, spoken):
+                words = self._fill(passage, words, gap, abort, MAX_DEPTH)
+            lately = passage.index_of(window.speech_start - AFTER_SPEECH) // FRAME
+            doubt = passage.speech.doubt(range(min(lately, span.start), span.stop))
+            if _is_noise(own := _within(span, words), doubt):
+                words = tuple(word for word in words if word not in own)
+            if doubt > NOISE_DOUBT and len(_within(span, anchors)) <= MOST_NOISE_WORDS:
+                anchors = [word for word in anchors if middle(word) not in span]
+        stable = max((n for n, word in enumerate(words, 1) if word in anchors), default=0)
+        return Reading.of_words(words, stable)
+
+    def _fill(self, passage: Passage, words: Words, gap: range, abort: Abort, depth: int) -> Words:
+        found = self._found_in(passage, gap, abort)
+        if _confidence(found) >= BELIEVABLE and _weight(found) > _weight(_within(gap, words)):
+            words = _spliced(words, gap, found)
+        rest = passage.speech.gaps(words, gap) if depth else []
+        for each in _halves(passage, gap) if rest == [gap] else rest:
+            words = self._fill(passage, words, each, abort, depth - 1)
+        return words
+
+    def _found_in(self, passage: Passage, gap: range, abort: Abort) -> Words:
+        place = range(passage.positions[gap.start], passage.positions[gap.stop - 1] + FRAME)
+        place = next((known for known in self._readings if _alike(known, place)), place)
+        if place not in self._readings:
+            audio = passage.audio[gap.start * FRAME : gap.stop * FRAME]
+            self._readings[place] = self._read_alone(audio, abort)
+        shift = to_ms(passage.index_of(place.start))
+        first, last = gap.start * FRAME_MS, gap.stop * FRAME_MS - 1
+        return tuple(word.later(shift).between(first, last) for word in self._readings[place])
+
+    def _read_alone(self, audio: Samples, abort: Abort) -> Words:
+        faint = np.pad(audio * np.float32(LOW_LEVEL / (audio.std() + 1e-9)), SILENCE)
+        words = self._make_reader().read(faint, abort).words
+        words = tuple(word.later(-to_ms(SILENCE)) for word in words)
+        if _confidence(words) >= BELIEVABLE:
+            return words
+        return self._make_reader().read(audio, abort).words
+
+
+def _is_believed(word: Word) -> bool:
+    return _confidence([word]) >= BELIEVABLE
+
+
+def _is_noise(words: Words, detectors_doubt: float) -> bool:
+    doubt = detectors_doubt * (1 - _confidence(words))
+    return len(words) <= MOST_NOISE_WORDS and doubt > NOISE_DOUBT
+
+
+def _spliced(words: Words, gap: range, found: Words) -> Words:
+    """Puts what was found in place of the gap's words, but for what the words beside it say."""
+    before = tuple(word for word in words if middle(word) < gap.start)
+    after = tuple(word for word in words if middle(word) >= gap.stop)
+    if before and _confidence(found[:1]) < FRAGMENT:
+        found = found[1:]
+    if after and _confidence(found[-1:]) < FRAGMENT:
+        found = found[:-1]
+    found = found[_overlap(before, found) :]
+    return (*before, *found[: len(found) - _overlap(found, after)], *after)
+
+
+def _overlap(first: Words, second: Words) -> int:
+    """How many words end the first and begin the second, at about the same time."""
+
+    def same(one: Word, other: Word) -> bool:
+        near = other.start_ms - one.start_ms < MISTIMED_MS
+        return near and letters(one.text) == letters(other.text)
+
+    counts = range(1, min(len(first), len(second)) + 1)
+    return max((n for n in counts if all(map(same, first[-n:], second))), default=0)
+
+
+def _halves(passage: Passage, gap: range) -> list[range]:
+    if len(gap) < 3 * SHORTEST_GAP:
+        return []
+    inner = gap[len(gap) // 4 : -len(gap) // 4]
+    cut = inner[quietest(passage.frames[inner.start : inner.stop])]
+    halves = range(gap.start, cut), range(cut, gap.stop)
+    return [each for half in halves for each in passage.speech.gaps((), half)]
+
+
+def _alike(one: range, other: range) -> bool:
+    """The words beside a gap move a little until they are stable."""
+    return max(abs(one.start - other.start), abs(one.stop - other.stop)) <= SLACK * FRAME
+
+
+def _within(span: range, words: Iterable[Word]) -> Words:
+    return tuple(word for word in words if middle(word) in span)
+
+
+def _weight(words: Iterable[Word]) -> float:
+    return sum(word.confidence or 0 for word in words)
+
+
+def _confidence(words: Sequence[Word]) -> float:
+    return _weight(words) / max(len(words), 1)
