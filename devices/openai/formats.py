@@ -6,20 +6,21 @@ from django.conf.locale import LANG_INFO
 from django.http import HttpResponse
 
 from common.http.replies import Json, json_reply
+from devices.openai import probabilities
 from streams import subtitles
 from streams.engine import languages
-from streams.engine.events import Final, Segment
+from streams.engine.events import Final, Segment, Word
 from streams.transcript import warnings_of
 
 TRANSLATION_FORMATS = ("json", "text", "srt", "vtt", "verbose_json")
 FORMATS = (*TRANSLATION_FORMATS, "diarized_json")
 PLAIN_TEXT = "text/plain; charset=utf-8"
-# Whisper's diagnostics, which no engine here gives. Typed clients insist on the fields.
+# Whisper's other diagnostics. A segment exists only where speech was heard. Typed clients insist
+# on the fields.
 NO_DIAGNOSTICS = {
     "seek": 0,
     "tokens": [],
     "temperature": 0.0,
-    "avg_logprob": 0.0,
     "compression_ratio": 1.0,
     "no_speech_prob": 0.0,
 }
@@ -49,7 +50,7 @@ def reply(
 
 def _verbose(final: Final, language: str, words: bool) -> Json:
     timed_words = [
-        {"word": word.text, "start": word.start_ms / 1000, "end": word.end_ms / 1000}
+        {"word": word.text, **_times(word), "probability": word.confidence}
         for segment in final.segments
         for word in segment.words
     ]
@@ -65,8 +66,12 @@ def _verbose(final: Final, language: str, words: bool) -> Json:
 
 
 def _segment(segment: Segment) -> Json:
-    times = {"start": segment.start_ms / 1000, "end": segment.end_ms / 1000}
-    return {"id": segment.index, **times, "text": segment.text, **NO_DIAGNOSTICS}
+    diagnostics = {**NO_DIAGNOSTICS, "avg_logprob": probabilities.avg_logprob(segment)}
+    return {"id": segment.index, **_times(segment), "text": segment.text, **diagnostics}
+
+
+def _times(spoken: Segment | Word) -> Json:
+    return {"start": spoken.start_ms / 1000, "end": spoken.end_ms / 1000}
 
 
 def _name_of(code: str) -> str:

@@ -11,7 +11,7 @@ from common.http.asgi import caller_of
 from common.http.bodies import not_stored
 from common.http.errors import ApiError
 from common.http.replies import Json, event_reply
-from devices.openai import catalog, formats, hints, known_speakers, wire
+from devices.openai import catalog, formats, hints, known_speakers, probabilities, wire
 from devices.openai.diarized import Labeller
 from devices.routes import LARGEST_OPENAI_FILE
 from streams import runtime
@@ -28,6 +28,7 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     [response_format] = _picked(request, "response_format", formats.FORMATS)[-1:] or ["json"]
     granularities = _picked(request, "timestamp_granularities", ("segment", "word"))
     streamed = "true" in _picked(request, "stream", ("true", "false"))
+    logprobs = "logprobs" in _values(request, "include")
     model = catalog.for_transcription(engine, form.get("model"))
     listed, terms = _values(request, "languages"), hints.terms(_values(request, "keywords"))
     spoken = _values(request, "language")[-1:] or listed
@@ -44,16 +45,17 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
         labeller = Labeller(await known_speakers.voiceprints(engine, label, names, references))
         events = labeller.speakers_first(follow_speakers(engine, file, label, None, track), events)
 
-    def languages_of(final: Final) -> Json:
-        """As at OpenAI, the older models' replies have no such field."""
+    def fields_of(final: Final) -> Json:
+        """As at OpenAI, the older models' replies don't name the language."""
         wanted = listed or terms or form.get("model", "").startswith(hints.MODEL)
-        return hints.heard(final.language or named) if wanted and not labeller else {}
+        heard = hints.heard(final.language or named) if wanted and not labeller else {}
+        return {**heard, **(probabilities.logprobs(final.segments) if logprobs else {})}
 
     if streamed:
         # Waits for the work to begin, so that a bad file or missing models still get their status.
-        return event_reply(wire.deltas(await anext(events), events, labeller, languages_of))
+        return event_reply(wire.deltas(await anext(events), events, labeller, fields_of, logprobs))
     final, words = await final_of(events), "word" in granularities
-    extra = {"segments": [*labeller.segments(final.segments)]} if labeller else languages_of(final)
+    extra = {"segments": [*labeller.segments(final.segments)]} if labeller else fields_of(final)
     return formats.reply(final, response_format, language, words=words, extra=extra)
 
 

@@ -6,6 +6,7 @@ from contextlib import aclosing
 from common.http.errors import ApiError
 from common.http.replies import Json
 from devices import dialects
+from devices.openai import probabilities
 from devices.openai.diarized import Labeller
 from streams.engine import text
 from streams.engine.clips import Position
@@ -22,6 +23,7 @@ async def deltas(
     rest: FileEvents,
     labeller: Labeller | None,
     extra: Callable[[Final], Json],
+    logprobs: bool,
 ) -> AsyncGenerator[Json]:
     previous = ""
     try:
@@ -33,7 +35,8 @@ async def deltas(
                         previous = segment["text"]
                         yield segment
                 elif isinstance(event, Segment):
-                    yield _delta(previous, event.text)
+                    tokens = probabilities.logprobs([event], previous) if logprobs else {}
+                    yield {**_delta(previous, event.text), **tokens}
                     previous = event.text
                 event = await anext(rest)
         done = {"type": "transcript.text.done", "text": event.text}
@@ -43,6 +46,4 @@ async def deltas(
 
 
 def _delta(previous: str, segment: str) -> Json:
-    """A segment's text, with the space that parts it from the previous one."""
-    added = text.join([previous, segment]).removeprefix(previous)
-    return {"type": "transcript.text.delta", "delta": added}
+    return {"type": "transcript.text.delta", "delta": text.continuing(previous, segment)}

@@ -27,7 +27,8 @@ def as_current(session: Any) -> Any:
             message = f"{param} must be one of {', '.join(FORMATS)}."
             raise ApiError(400, "invalid_value", message, param=param)
         changes["format"] = {"type": FORMATS[name]}
-    return {"audio": {"input": changes}}
+    include = {"include": session["include"]} if "include" in session else {}
+    return {"audio": {"input": changes}, **include}
 
 
 def described(config: Config, session_id: str) -> Json:

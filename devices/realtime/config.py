@@ -98,10 +98,10 @@ class Audio(Closed):
 class Config(Closed):
     type: Literal["transcription"] = "transcription"
     audio: Audio = Audio()
+    include: list[str] | None = None
     # A client may send back the session that it was given.
     id: Any = Field(default=None, exclude=True)
     object: Any = Field(default=None, exclude=True)
-    include: Any = Field(default=None, exclude=True)
 
     def updated(self, changes: Any, engine: Engine) -> "Config":
         """What `changes` leaves out stays, and null is the default. Raises ApiError."""

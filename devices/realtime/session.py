@@ -140,6 +140,7 @@ class RealtimeSession(LiveSession):
         if settings.format.type is not self._decoder.encoding:
             self._turns.push_rest(self._decoder.flush())
             self._decoder = Decoder(settings.format.type)
+        self._items.logprobs = wire.LOGPROBS in (config.include or ())
         self._turns.hints = settings.transcription.hints
         self._turns.detector.rule = (
             settings.turn_detection.rule if settings.turn_detection else None

@@ -5,7 +5,7 @@ import secrets
 from common.http.errors import ApiError
 from common.http.replies import Json
 from devices import dialects
-from devices.openai import hints
+from devices.openai import hints, probabilities
 from streams.engine.events import Failed, Final
 from streams.engine.live_turns.turn import (
     Answered,
@@ -17,6 +17,7 @@ from streams.engine.live_turns.turn import (
 )
 
 TRANSCRIPTION = "conversation.item.input_audio_transcription"
+LOGPROBS = "item.input_audio_transcription.logprobs"
 
 
 def new_id(kind: str) -> str:
@@ -40,7 +41,7 @@ class Items:
     """Words what happens to turns, which the protocol calls items."""
 
     def __init__(self) -> None:
-        self.beta = False
+        self.beta = self.logprobs = False
         self._prefix = new_id("item")
         self._committed: str | None = None
         self._answered: str | None = None
@@ -79,6 +80,7 @@ class Items:
             return [event(f"{TRANSCRIPTION}.failed", **about, error=described)]
         usage = {"type": "duration", "seconds": seconds}
         heard = {"transcript": result.text, **hints.heard(result.language)}
+        heard |= probabilities.logprobs(result.segments) if self.logprobs else {}
         completed = event(f"{TRANSCRIPTION}.completed", **about, **heard, usage=usage)
         item = _item(item_id, result.text)
         done = event("conversation.item.done", item=item, previous_item_id=previous)
