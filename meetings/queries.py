@@ -10,7 +10,6 @@ from meetings.models import OPEN, Entry, Meeting, Status
 from meetings.search import candidates, index
 from meetings.search.query import Query, parse
 from meetings.search.ranking import Matches
-from meetings.work import echo
 from streams.engine.text import clean_text
 
 Found = dict[str, Any]
@@ -111,8 +110,7 @@ def find(name: str) -> Meeting:
 
 
 def transcript(meeting: Meeting) -> list[Entry]:
-    entries = list(meeting.entries.select_related("said_by"))
-    return entries if meeting.status == Status.COMPLETE else echo.without_echo(entries)
+    return list(meeting.entries.select_related("said_by"))
 
 
 def without_word_times(meeting: Meeting) -> list[Entry]:

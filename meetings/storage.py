@@ -29,10 +29,8 @@ MAX_NEW_MANIFESTS = 100
 
 def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> None:
     """The files are written before the commit: whoever reads `complete` must find them."""
-    without_echo = queries.transcript(meeting)
     with transaction.atomic():
         meeting.refresh_from_db()
-        attribution.keep_only(meeting, without_echo)
         if findings:
             attribution.apply(meeting, findings)
         meeting.change(status=Status.COMPLETE, files_stale=False)

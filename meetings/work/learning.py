@@ -1,7 +1,6 @@
 """Takes the voiceprint of someone whom the owner asked to have remembered, from their lines."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from asgiref.sync import sync_to_async
 from django.db import transaction
@@ -9,7 +8,7 @@ from django.db import transaction
 from meetings.corrections import voices
 from meetings.documents.speaker_shares import talking_ms
 from meetings.errors import MeetingError
-from meetings.models import SOURCES, Entry, Job, Speaker, Voice
+from meetings.models import SOURCES, Entry, Job, Meeting, Speaker, Voice
 from meetings.work import diarizing, replay
 from streams.audio import pcm
 from streams.engine.engine import Engine
@@ -22,7 +21,7 @@ ENOUGH_MS = 120_000
 async def learn(engine: Engine, job: Job) -> None:
     speaker = await Speaker.objects.aget(jobs=job)
     entries = await sync_to_async(_longest_lines)(speaker)
-    pieces = _pieces(job.meeting.folder, entries)
+    pieces = _pieces(job.meeting, entries)
     found = await stage.find_speakers(engine, pieces, diarizing.LABEL, count=1)
     if not found.voiceprints:
         raise MeetingError("No clear speech was found in their lines.")
@@ -39,10 +38,10 @@ def _longest_lines(speaker: Speaker) -> list[Entry]:
     return chosen
 
 
-def _pieces(folder: Path, entries: list[Entry]) -> Iterator[pcm.Samples]:
+def _pieces(meeting: Meeting, entries: list[Entry]) -> Iterator[pcm.Samples]:
     for source in SOURCES:
         if own := [entry for entry in entries if entry.source == source]:
-            pieces = replay.only_during(own, replay.track(folder, source))
+            pieces = replay.only_during(own, replay.track(meeting.folder, source, meeting.imported))
             yield from (piece for piece in pieces if piece.any())
 
 

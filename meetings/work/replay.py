@@ -1,5 +1,6 @@
-"""Reads a whole track back, a piece at a time, whether or not it has been compressed."""
+"""Reads a track back for the models, a piece at a time, whether or not it has been compressed."""
 
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -9,14 +10,42 @@ import numpy as np
 
 from meetings import tracks
 from meetings.errors import MeetingError
-from meetings.models import SOURCES, Entry
+from meetings.models import MICROPHONE, SOURCES, SYSTEM, Entry, Meeting
+from meetings.work.echo.canceller import cancel
 from streams.audio import pcm
 from streams.audio.files import AudioFile
 
 SAMPLES_PER_MS = pcm.SAMPLE_RATE // 1000
+# The echo canceller learns the room from this much audio before the point where work resumes.
+WARM_UP_MS = 15_000
 
 
-def track(folder: Path, source: str) -> Iterator[pcm.Samples]:
+def track(folder: Path, source: str, imported: bool = False) -> Iterator[pcm.Samples]:
+    """A recorded microphone's comes without the echo of the other side."""
+    pieces = _stored(folder, source)
+    if source == MICROPHONE and not imported and SYSTEM in sources(folder):
+        pieces = cancel(pieces, _stored(folder, SYSTEM))
+    yield from pieces
+
+
+def resume(
+    meeting: Meeting, source: str, from_ms: int, whole: threading.Event | None
+) -> Iterator[pcm.Samples]:
+    """The same for an open meeting, from any point. For `whole`, see `tracks.read`."""
+    folder = meeting.folder
+    if source != MICROPHONE or meeting.imported or SYSTEM not in tracks.present(folder):
+        yield from tracks.read(folder, source, from_ms, whole)
+        return
+    start_ms = max(from_ms - WARM_UP_MS, 0)
+    unwanted = (from_ms - start_ms) * SAMPLES_PER_MS
+    heard, played = (tracks.read(folder, each, start_ms, whole) for each in (MICROPHONE, SYSTEM))
+    for piece in cancel(heard, played):
+        if len(piece) > unwanted or not len(piece):
+            yield piece[unwanted:]
+        unwanted = max(unwanted - len(piece), 0)
+
+
+def _stored(folder: Path, source: str) -> Iterator[pcm.Samples]:
     if source in tracks.present(folder):
         yield from tracks.read(folder, source)
         return

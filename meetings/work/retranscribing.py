@@ -10,7 +10,7 @@ from django.db.models import Max
 from meetings.corrections import retranscription
 from meetings.errors import MeetingError
 from meetings.models import Entry, Job
-from meetings.work import echo, replay
+from meetings.work import replay
 from meetings.work.transcribing import entry_for
 from streams.audio import pcm
 from streams.engine.clips import Position, feed
@@ -43,7 +43,7 @@ class _Reading:
                 async with engine.visit(self._model) as slot:
                     entries = await self._read(engine, slot)
                 await self._check(entries)
-                return await sync_to_async(echo.without_echo)(entries)
+                return sorted(entries, key=lambda entry: entry.start_ms)
 
     async def _read(self, engine: Engine, slot: Slot) -> list[Entry]:
         meeting, entries = self._meeting, []
@@ -69,7 +69,7 @@ class _Reading:
 
     def _pieces(self, source: str) -> Iterator[pcm.Samples]:
         length = 0
-        for piece in replay.track(self._meeting.folder, source):
+        for piece in replay.track(self._meeting.folder, source, self._meeting.imported):
             length += len(piece)
             yield piece
         self._longest_ms = max(self._longest_ms, pcm.to_ms(length))

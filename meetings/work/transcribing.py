@@ -8,10 +8,11 @@ from asgiref.sync import sync_to_async
 from django.db import transaction
 from django.db.models import Max
 
-from meetings import queries, tracks
+from meetings import queries
 from meetings.errors import MeetingError
 from meetings.models import Entry, Meeting
 from meetings.search import index
+from meetings.work import replay
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Final, Segment
@@ -35,7 +36,7 @@ async def transcribe_track(
     while True:
         entries = meeting.entries.filter(source=source)
         done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
-        pieces = tracks.read(meeting.folder, source, done_ms, whole)
+        pieces = replay.resume(meeting, source, done_ms, whole)
         events = feed(engine, pieces, Priority.BACKGROUND, "A meeting", NO_HINTS)
         async with aclosing(events):
             async for event in events:

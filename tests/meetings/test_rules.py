@@ -1,4 +1,4 @@
-"""Times, echoes and the track clock, which do no I/O."""
+"""Times and retention periods, which do no I/O."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from common.wording import clock
 from meetings import times
 from meetings.errors import MeetingError
-from meetings.models import Entry
 from meetings.retention_field import Retention, RetentionInput
-from meetings.work.echo import without_echo
 
 
 def ms(*parts, **options):
@@ -53,29 +51,6 @@ def test_anything_typed_is_a_time_or_a_clear_error(text):
 def test_an_offset_reads_the_same_in_each_spelling(seconds):
     spellings = seconds, clock(seconds * 1000), f"{seconds // 60}:{seconds % 60:02}"
     assert {times.offset_ms(each) for each in spellings} == {seconds * 1000}
-
-
-def entry(source, start, text):
-    words = [(w, start + 300 * n, start + 300 * (n + 1)) for n, w in enumerate(text.split())]
-    return Entry(source=source, start_ms=start, end_ms=words[-1][2], text=text, words=words)
-
-
-@pytest.mark.parametrize(
-    ("start", "heard", "kept"),
-    [
-        (5100, "We ship the new build on Monday", []),
-        (5100, "we chip the new bill on Monday.", []),
-        (5100, "We ship the new build on Monday. Good, I agree.", ["Good, I agree."]),
-        (5000, "No wait the old one is not done", ["No wait the old one is not done"]),
-        (7600, "We ship the new build on Monday?", ["We ship the new build on Monday?"]),
-    ],
-)
-def test_echo(start, heard, kept):
-    theirs = entry("system", 5000, "We ship the new build on Monday.")
-    assert [e.text for e in without_echo([theirs, entry("microphone", start, heard)])] == [
-        theirs.text,
-        *kept,
-    ]
 
 
 @given(st.integers(1, 999_999), st.sampled_from(sorted(times.UNITS)), st.sampled_from(["", " "]))

@@ -2,6 +2,7 @@ import json
 import re
 from contextlib import closing
 
+from streams.audio import pcm
 from tests.support.hex import eventually
 from tests.support.speech import encode, silence
 
@@ -23,6 +24,16 @@ def once(hex, name, status="complete"):
 
 def imported(hex, samples, *options):
     return hex("meetings", "import", "-", *options, stdin=encode(samples))
+
+
+def cut_short(hex, microphone, output):
+    """A recording of which only the tracks are left. The next `hex start` transcribes it."""
+    folder = hex.data / "meetings" / "1700000000000-1"
+    folder.mkdir(parents=True)
+    (folder / "microphone.pcm").write_bytes(pcm.to_s16le(microphone))
+    (folder / "system.pcm").write_bytes(pcm.to_s16le(output))
+    hex("meetings", "rebuild")
+    return folder.name
 
 
 def stored_meeting(*lines, **fields):

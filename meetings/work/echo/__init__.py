@@ -1,0 +1,1 @@
+"""Takes the other side out of the microphone's audio, with the output's track as reference."""
