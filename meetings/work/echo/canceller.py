@@ -97,7 +97,7 @@ class Canceller:
             return block[: (found.onset - RUN_UP) * HOP]
         else:
             path = self._path = EchoPath(self._output, start, found.delay)
-            echo = path.begin(heard)
+            echo = path.begin(heard, found.onset)
             self._suppressor.forget_echo()
         echo, played = path.learn(heard, echo), path.played(len(heard), PAST)
         if path.idle > MOST_IDLE:

@@ -62,8 +62,8 @@ class EchoPath:
         delays = self.delay - whole + self.drift * HOP * np.arange(-before, frames)
         return spectra * _turn(-delays)
 
-    def begin(self, heard: Spectra) -> Spectra:
-        """The first fit. The filter, the drift and the weights depend on each other."""
+    def begin(self, heard: Spectra, onset: int) -> Spectra:
+        """The first fit, from the frame `onset`. Filter, drift and weights depend on each other."""
         played = self.played(len(heard))
         cross = heard * played.conj()
         coherence = power(_sums_by_drift(cross / (np.abs(cross) + ROUNDING)))
@@ -71,7 +71,9 @@ class EchoPath:
         gain = np.abs(cross[:, SPEECH]).sum() / (power(played[:, SPEECH]).sum() + ROUNDING)
         # Weights by the microphone alone would trust most the moments that have no echo.
         room, weights = USUAL_ROOM * gain**2, _weights(heard, gain * played, 1)
+        self._learned_until = self._start + onset * HOP
         for _ in range(FIRST_FITS):
+            weights[:onset] = 0
             self._solve(*_equations(self._taps(len(heard)), heard, weights), room)
             echo = self.follow(self._start, heard)
             room, weights = self._room(), _weights(heard - echo, echo)
