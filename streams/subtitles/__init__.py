@@ -21,10 +21,10 @@ def cues(segments: Iterable[Segment]) -> Iterator[Cue]:
 
 def dialogue(said: Iterable[tuple[str, Segment]]) -> Iterator[Cue]:
     """Like `cues`, for segments with their speakers' names. People may talk at once."""
-    by_speaker: dict[str, list[Cue]] = {}
-    for speaker, run in groupby(said, key=lambda pair: pair[0]):
+    by_speaker: dict[tuple[str, int | None], list[Cue]] = {}
+    for who, run in groupby(said, key=lambda pair: (pair[0], pair[1].channel)):
         segments = [replace(segment, text=_clean(segment.text)) for _, segment in run]
-        by_speaker.setdefault(speaker, []).extend(cutting.cut(segments, _clean(speaker)))
+        by_speaker.setdefault(who, []).extend(cutting.cut(segments, _clean(who[0])))
     return timing.scheduled(heapq.merge(*by_speaker.values(), key=lambda cue: cue.start_ms))
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streams.engine.events import Segment
+from streams.engine.merging import SENTENCE_END
 from streams.engine.speakers.turns import Turn
 from streams.engine.word_times import Span, spans
 
@@ -29,24 +30,44 @@ UNTIMED_FACTOR = 3
 FILLED_TURN_BONUS = 100
 # For a word beside a turn. It falls with the distance.
 NEARNESS_BONUS = 100
-# A segment that is further than this from every turn is nobody's.
+# A segment that is further than this from every turn is nobody's, unless its channel tells.
 FARTHEST_MS = 3000
 
-SENTENCE_END = re.compile(r"[.!?…。！？؟।\n][\s\"'”“’»«)」』]*$")
 CLAUSE_END = re.compile(r"[,;:—–，、；：،][\s\"'”“’»«)」』]*$")
 
 Numbers = NDArray[np.float64]
 
 
 def split(segments: Iterable[Segment], turns: Iterable[Turn]) -> list[tuple[int | None, Segment]]:
-    """Each segment in order, cut where the speaker changes. Its parts keep its `index`."""
+    """Each segment in order, cut where the speaker changes. Its parts keep its `index`.
+
+    A channel's words go to its own speakers. If it has no turns, it gets a speaker after the rest.
+    """
+    segments, turns = list(segments), list(turns)
+    last_speaker = max((turn.speaker for turn in turns), default=-1)
+    parts: dict[int | None, Iterator[Iterable[tuple[int | None, Segment]]]] = {}
+    for channel in {segment.channel for segment in segments}:
+        own = [segment for segment in segments if segment.channel == channel]
+        own_turns = [turn for turn in turns if turn.channel == channel]
+        if channel is None:
+            parts[channel] = _split(own, own_turns, FARTHEST_MS)
+        else:
+            parts[channel] = _split(own, own_turns or [Turn(last_speaker + channel, 0, 1)], np.inf)
+    return [part for segment in segments for part in next(parts[segment.channel])]
+
+
+def _split(
+    segments: list[Segment], turns: list[Turn], farthest_ms: float
+) -> Iterator[Iterable[tuple[int | None, Segment]]]:
+    """The parts of each segment."""
     turns_of = defaultdict(list)
     for turn in sorted(turns, key=lambda turn: turn.start_ms):
         if turn.end_ms > turn.start_ms:
             turns_of[turn.speaker].append(turn)
     lines = [(segment, spans(segment)) for segment in segments]
-    if not (lines and turns_of):
-        return [(None, segment) for segment, _ in lines]
+    if not turns_of:
+        yield from ([(None, segment)] for segment in segments)
+        return
 
     all_spans = [span for _, own in lines for span in own]
     starts, ends = np.array([(span.start_ms, span.end_ms) for span in all_spans], float).T
@@ -59,12 +80,10 @@ def split(segments: Iterable[Segment], turns: Iterable[Turn]) -> list[tuple[int 
     path = _best_path(evidence, [_change_cost(*pair) for pair in pairwise(all_spans)])
 
     speakers, distances = iter(np.array(list(turns_of))[path].tolist()), iter(nearest)
-    parts: list[tuple[int | None, Segment]] = []
     for segment, own in lines:
         chosen = list(islice(speakers, len(own)))
-        is_known = min(islice(distances, len(own))) <= FARTHEST_MS
-        parts += _parts(segment, own, chosen) if is_known else [(None, segment)]
-    return parts
+        is_known = min(islice(distances, len(own))) <= farthest_ms
+        yield _parts(segment, own, chosen) if is_known else [(None, segment)]
 
 
 def _evidence(starts: Numbers, ends: Numbers, turns: Sequence[Turn]) -> tuple[Numbers, Numbers]:

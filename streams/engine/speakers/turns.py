@@ -21,6 +21,8 @@ class Turn:
 
     start_ms: int
     end_ms: int
+    channel: int | None = None
+    """As in a `Segment`. All turns of a speaker are on the same one."""
 
 
 @dataclass(frozen=True)
