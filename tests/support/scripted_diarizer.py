@@ -56,6 +56,14 @@ def _diarize(diarizer, pieces, count=None, real=Diarizer.diarize):
     return diarization(turns, script.get("voiceprints"))
 
 
+def _diarize_channels(diarizer, pieces, channels, count=None, real=Diarizer.diarize_channels):
+    """It hears no voice, so that the channels alone say who spoke."""
+    if current_script().get("real_speakers"):
+        return real(diarizer, pieces, channels, count)
+    list(pieces)
+    return diarization([])
+
+
 def _equal_turns(length_ms, count):
     return [(n, length_ms * n // count, length_ms * (n + 1) // count) for n in range(count)]
 
@@ -75,4 +83,5 @@ def _start_builder(module, name, *arguments, real=preparation.start_module):
 
 def install():
     Diarizer.__init__, Diarizer.diarize = _open, _diarize
+    Diarizer.diarize_channels = _diarize_channels
     preparation.start_module = _start_builder

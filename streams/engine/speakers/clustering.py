@@ -34,6 +34,10 @@ LEAST_SECONDS, ENOUGH_SECONDS = 4.0, 30.0
 MINOR_SHARE = 0.02
 """A smaller group may be someone's odd moments, so it must be clearly another voice."""
 
+# These three are plain cosines: of one reply and of all with a speaker, and between two replies.
+STRANGE_REPLY, STRANGE_REPLIES, ALIKE_REPLIES = 0.3, 0.22, 0.2
+MIN_REPLY_SHARE = 0.01
+
 TELEPHONE_DISCOUNT = 0.12
 """A telephone line makes all voices on it more alike, by about this share."""
 
@@ -67,21 +71,54 @@ class Clustering:
             self.groups = next(groups for groups in levels if len(groups) == MAX_GROUPS // 2)
 
 
-def speakers(clear: list[Group], brief: list[Group], count: int | None = None) -> list[Voiceprint]:
+@dataclass(frozen=True)
+class Heard:
+    """The phrases of one channel."""
+
+    clear: list[Group]
+    brief: list[Group]
+    replies: list[Group]
+    """The brief ones that are voiced, with a group for each time that one was said."""
+
+
+def speakers_by_channel(channels: list[Heard], count: int | None = None) -> list[list[Voiceprint]]:
+    """`count` is for all channels together."""
+    if count is None or len(channels) == 1:
+        found = [_speakers(heard, count) for heard in channels]
+    else:
+        found = _shared_out(channels, count)
+    return [[unit(group.mean) for group in groups] for groups in found]
+
+
+def _shared_out(channels: list[Heard], count: int) -> list[list[Group]]:
+    """Each channel has one speaker. Each further one goes where it is most believable."""
+    found, offers = ([_speakers(heard, n) for heard in channels] for n in (1, 2))
+    while sum(map(len, found)) < count:
+        if not (places := [n for n in range(len(found)) if len(offers[n]) > len(found[n])]):
+            break
+        best = max(places, key=lambda place: _least_evidence(_by_size(offers[place])))
+        found[best], offers[best] = offers[best], _speakers(channels[best], len(offers[best]) + 1)
+    return found
+
+
+def _speakers(heard: Heard, count: int | None) -> list[Group]:
     """Brief phrases count only where the clear ones show too few speakers.
 
     `count` is an upper bound. Someone who only talks over others has no phrase of their own, and
     to reach the count without them, another's voice would have to be split in two.
     """
+    clear, brief = heard.clear, heard.brief
     if not (clear or brief):
         return []
     found = _distinct(clear or brief)
+    if len(found) < (count or MAX_SPEAKERS):
+        found += _only_replying(heard.replies, found)
     if count is not None and count < len(found):
         found = _exactly(clear or brief, count)
     elif count is not None and count > len(found):
         more = _merged(_exactly(clear + brief, count), _likeness, PLAINLY_SAME)
         found = max(found, more, key=len)
-    return [unit(group.mean) for group in found]
+    return found
 
 
 def _distinct(groups: list[Group]) -> list[Group]:
@@ -93,6 +130,20 @@ def _distinct(groups: list[Group]) -> list[Group]:
         if _is_speaker(group, found, total):
             found.append(group)
     return found[:MAX_SPEAKERS]
+
+
+def _only_replying(replies: list[Group], found: list[Group]) -> list[Group]:
+    """One word says little of a voice. Several do, if they are alike and fit nobody else."""
+    known = unit(_means(found))
+    strange = [reply for reply in replies if (known @ unit(reply.mean)).max() < STRANGE_REPLY]
+    if (count := len(strange)) < 2:
+        return []
+    # The square of a sum of unit vectors holds the cosine of each pair twice.
+    alike = (np.square(unit(_means(strange)).sum(axis=0)).sum() - count) / (count * (count - 1))
+    pooled = sum(strange[1:], strange[0])
+    is_new = (known @ unit(pooled.mean)).max() < STRANGE_REPLIES
+    is_rare = pooled.seconds < MIN_REPLY_SHARE * sum(group.seconds for group in found)
+    return [pooled] if alike >= ALIKE_REPLIES and is_new and not is_rare else []
 
 
 def _is_speaker(group: Group, larger: list[Group], total: float) -> bool:

@@ -18,6 +18,9 @@ POVEY_WINDOW = (np.hanning(LENGTH) ** 0.85).astype(np.float32)
 # The bands from 1 to 3 kHz, and from 4.5 to 7 kHz.
 WITHIN_TELEPHONE, ABOVE_TELEPHONE = slice(27, 53), slice(64, 76)
 NARROWBAND_RATIO = 0.01
+# A speaking voice's period is from 2.5 to 17 ms. It repeats this well, in this share of a word.
+PITCH_LENGTH, SHORTEST_PERIOD, LONGEST_PERIOD = 640, 40, 270
+PERIODIC, VOICED_SHARE = 0.6, 0.2
 
 
 def filter_banks(audio: Samples) -> Samples:
@@ -35,6 +38,20 @@ def narrowband(banks: Samples) -> bool:
     """Whether the sound lacks all that a telephone line leaves out."""
     power = np.exp(banks).mean(axis=0)
     return bool(power[ABOVE_TELEPHONE].mean() < power[WITHIN_TELEPHONE].mean() * NARROWBAND_RATIO)
+
+
+def is_voiced(audio: Samples, starts: NDArray[np.int_]) -> bool:
+    """Whether the frames that start there have a speaking voice's pitch, as a cough has not."""
+    frames = sliding_window_view(np.pad(audio, (0, PITCH_LENGTH)), PITCH_LENGTH)[starts]
+    spectra = np.fft.rfft(frames - frames.mean(axis=1, keepdims=True), 2 * PITCH_LENGTH)
+    likeness = np.fft.irfft(np.square(np.abs(spectra)))[:, :LONGEST_PERIOD]
+    likeness /= (likeness[:, :1] + 1e-12) * (1 - np.arange(LONGEST_PERIOD) / PITCH_LENGTH)
+    # Any sound is like itself a moment later, so a period counts only beyond the first dip.
+    likeness *= np.maximum.accumulate(likeness < 0, axis=1)
+    best = likeness.max(axis=1)
+    # A period's multiples fit about as well as it does.
+    periods = (likeness > 0.85 * best[:, None]).argmax(axis=1)
+    return bool(((best > PERIODIC) & (periods >= SHORTEST_PERIOD)).mean() >= VOICED_SHARE)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -36,12 +36,14 @@ async def find_speakers(
     label: str,
     *,
     count: int | None = None,
+    channels: Sequence[int] = (),
     priority: Priority = Priority.BACKGROUND,
     on_progress: Callable[[int], None] | None = None,
 ) -> Diarization:
     """Raises ModelError if the models can't be had, and Quitting if the engine quits.
 
     `pieces` is read on another thread, and no longer once this has ended, however it ends.
+    If `channels` are named, a piece has a row for each.
     `on_progress` is called on the event loop, with the milliseconds done.
     """
     with catalog.needing_speakers():
@@ -54,6 +56,8 @@ async def find_speakers(
 
     def run() -> Diarization:
         with closing(client.paced(pieces, report)) as paced:
+            if channels:
+                return _load(engine).diarize_channels(paced, channels, count)
             return _load(engine).diarize(paced, count)
 
     client = _Client(engine, label, priority)
@@ -105,7 +109,7 @@ class _Client:
             for step in in_steps(self._read(iter(pieces)), STEP):
                 with self._turn():
                     yield step
-                done += len(step)
+                done += step.shape[-1]
                 report(done * 1000 // SAMPLE_RATE)
         finally:
             self._engine.scheduler.remove(self)

@@ -18,6 +18,8 @@ STEP = 296 * FRAME
 
 # The voice model gives no usable answer for less.
 MIN_SECONDS = 0.2
+# A shorter phrase is too uncertain to found a speaker alone.
+CLEAR_SECONDS = 1.0
 # In frames: a phrase ends at a pause once it has 1 s, and is cut into equal parts beyond 3.5 s.
 MIN_PHRASE, MAX_PHRASE = round(1 / FRAME_SECONDS), round(3.5 / FRAME_SECONDS)
 LONG_PAUSE = round(1 / FRAME_SECONDS)
@@ -41,6 +43,8 @@ class Phrase:
 
     voiceprint: NDArray[np.float16] | None = None
     narrowband: bool = False
+    is_reply: bool = False
+    """It is brief, and sounds like a word."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +54,10 @@ class Chunk:
     phrases: tuple[Phrase, ...]
 
 
-def chunks(networks: Networks, pieces: Iterable[Samples]) -> Iterator[Chunk]:
+def chunks(networks: Networks, pieces: Iterable[Samples]) -> Iterator[list[Chunk]]:
+    """One for each channel at a time. Pieces of several channels have a row for each."""
     for index, audio in enumerate(in_steps(pieces, CHUNK)):
-        yield _analyse(networks, audio, index * STEP // FRAME)
+        yield [_analyse(networks, row, index * STEP // FRAME) for row in np.atleast_2d(audio)]
 
 
 def runs(mask: NDArray[np.bool_], offset: int = 0) -> list[Span]:
@@ -62,14 +67,14 @@ def runs(mask: NDArray[np.bool_], offset: int = 0) -> list[Span]:
 
 def in_steps(pieces: Iterable[Samples], length: int) -> Iterator[Samples]:
     """That many samples from each `STEP` on, and last whatever none of those held."""
-    held: Samples = np.zeros(0, np.float32)
+    held: Samples | None = None
     heard = 0
     for piece in pieces:
-        held = np.concatenate([held, piece], dtype=np.float32)
-        while len(held) >= length:
-            yield held[:length]
-            held, heard = held[STEP:], length - STEP
-    if len(held) > heard:
+        held = np.concatenate([piece] if held is None else [held, piece], -1, dtype=np.float32)
+        while held.shape[-1] >= length:
+            yield held[..., :length]
+            held, heard = held[..., STEP:], length - STEP
+    if held is not None and held.shape[-1] > heard:
         yield held
 
 
@@ -90,7 +95,9 @@ def _analyse(networks: Networks, audio: Samples, first: int) -> Chunk:
             alone = frames[solo[frames]]
             seconds = len(alone) * FRAME_SECONDS
             heard = alone if seconds >= MIN_SECONDS else frames
-            phrase = Phrase(person, tuple(spans), seconds)
+            is_brief = MIN_SECONDS <= seconds < CLEAR_SECONDS
+            is_reply = is_brief and features.is_voiced(padded, FIRST_FRAME + alone * FRAME)
+            phrase = Phrase(person, tuple(spans), seconds, is_reply=is_reply)
             if len(heard) * FRAME_SECONDS >= MIN_SECONDS:
                 own = banks[np.isin(frame_of_bank, heard)]
                 voiceprint = networks.voiceprint(own).astype(np.float16)

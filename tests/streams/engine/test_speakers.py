@@ -13,11 +13,11 @@ from streams.engine.models.catalog import SPEAKERS, ModelError
 from streams.engine.models.store import ModelStore
 from streams.engine.scheduler import Job, Need, Priority, Scheduler
 from streams.engine.speakers import clustering, features, recognition, stage, voices
-from streams.engine.speakers.diarizer import Diarizer, assemble
+from streams.engine.speakers.diarizer import Diarizer, assemble, assemble_channels
 from streams.engine.speakers.turns import Diarization
 from streams.engine.speakers.vectors import unit
 from tests.support.hex import PATIENCE, eventually, until
-from tests.support.speech import OTHER_SENTENCE, SENTENCE, conversation, say, silence
+from tests.support.speech import OTHER_SENTENCE, SENTENCE, conversation, join, say, silence
 
 NOBODY = Diarization((), ())
 STEP = np.zeros(voices.STEP, np.float32)
@@ -125,6 +125,41 @@ def test_a_given_count_parts_alike_voices_and_ignores_a_cough():
     assert len(assemble(chunks).voiceprints) == 1
     turns = [turn for turn in assemble(chunks, 2).turns if turn.end_ms - turn.start_ms > 2000]
     assert [turn.speaker for turn in turns] == people
+
+
+@pytest.mark.parametrize(("count", "found"), [(None, 3), (1, 2), (2, 2), (3, 3), (5, 3)])
+def test_a_count_is_shared_among_channels_and_no_speaker_spans_two(count, found):
+    steps = zip(heard([0, 0, 1, 1] * 4), heard([0] * 16), strict=True)
+    turns = assemble_channels(map(list, steps), [1, 3], count).turns
+    places = {(turn.speaker, turn.channel) for turn in turns}
+    assert sorted(speaker for speaker, _ in places) == [*range(found)]
+    assert [channel for _, channel in places].count(3) == 1
+
+
+def interview(*answers):
+    questions = itertools.cycle([SENTENCE, OTHER_SENTENCE])
+    return join(*(join(say(next(questions)), answer, silence(0.3)) for answer in answers))
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_someone_who_gives_only_short_answers_is_a_speaker(diarizer, count):
+    talk = interview(*(say(word, "woman") for word in ("Yes.", "No.", "Right.")))
+    assert [turn.speaker for turn in diarizer.diarize([talk], count).turns] == [0, 1] * 3
+
+
+def test_ones_own_short_answers_make_no_further_speaker(diarizer):
+    talk = interview(
+        *(join(silence(1), say(word), silence(1)) for word in ("Yes.", "No.", "Right."))
+    )
+    assert len(diarizer.diarize([talk]).voiceprints) == 1
+
+
+def test_only_a_speaking_pitch_is_voiced():
+    cough = np.random.default_rng(1).normal(size=8000) * np.exp(-np.arange(8000) / 2000)
+    squeal = np.sin(2 * np.pi * 900 * np.arange(8000) / 16000)
+    sounds = say("No.")[3200:], say("Yes.", "woman")[3200:], cough, squeal, silence(0.5)
+    voiced = [features.is_voiced(sound, np.arange(0, 5000, 270)) for sound in sounds]
+    assert voiced == [True, True, False, False, False]
 
 
 def test_clustering_takes_no_more_memory_for_more_phrases(monkeypatch):
