@@ -1,13 +1,13 @@
 """Gives a meeting's lines to the speakers that were found, and gives those their names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, field, replace
-from itertools import groupby
 
 from django.db.models import F, Min, QuerySet
 
 from meetings.models import MICROPHONE, OWNER, SOURCES, Entry, Meeting, NamedBy, Speaker, Voice
+from streams.engine import merging
 from streams.engine.events import Segment
 from streams.engine.speakers import assignment, recognition
 from streams.engine.speakers.turns import Turn, Voiceprint
@@ -17,6 +17,7 @@ POSTPONED = "The speakers have not been found yet, because their models are not 
 # An earlier speaker carries on as a new one who has most of their speech, and little else.
 MIN_SHARE_OF_OLD, MIN_SHARE_OF_NEW = 1 / 2, 2 / 3
 BATCH = 500
+CHANNELS = {source: number for number, source in enumerate(SOURCES, 1)}
 
 Line = tuple[int | None, Entry]
 
@@ -42,11 +43,7 @@ class Findings:
 
 def apply(meeting: Meeting, findings: Findings) -> None:
     """Call it in a transaction. A line that is not split keeps its id."""
-    lines = [
-        line
-        for source, turns in findings.turns.items()
-        for line in split(list(meeting.entries.filter(source=source)), turns)
-    ]
+    lines = _lines(meeting, list(meeting.entries.filter(source__in=findings.turns)), findings.turns)
     has_owner = not (meeting.imported or findings.shared_microphone)
     others = meeting.speakers.exclude(number=OWNER) if has_owner else meeting.speakers.all()
     speakers = _speakers_for(meeting, lines, others.in_bulk())
@@ -85,13 +82,16 @@ def carry_over(meeting: Meeting, entries: list[Entry]) -> list[Entry]:
     """Gives a new transcript's lines to whoever speaks at that time in the stored one."""
     earlier = meeting.entries.values_list("source", "said_by", "start_ms", "end_ms")
     owner = meeting.speakers.filter(number=OWNER).first() if meeting.microphone_is_owner else None
+    turns = {
+        source: [Turn(who, *span) for track, who, *span in earlier if track == source and who]
+        for source in SOURCES
+    }
+    known = {turn.speaker for own in turns.values() for turn in own}
     lines = []
-    for source in SOURCES:
-        turns = [Turn(who, *span) for track, who, *span in earlier if track == source and who]
-        fallback = owner.id if owner and source == MICROPHONE else None
-        for speaker_id, line in split([e for e in entries if e.source == source], turns):
-            line.said_by_id = speaker_id or fallback
-            lines.append(line)
+    for speaker_id, line in _lines(meeting, entries, turns):
+        fallback = owner.id if owner and line.source == MICROPHONE else None
+        line.said_by_id = speaker_id if speaker_id in known else fallback
+        lines.append(line)
     return lines
 
 
@@ -103,12 +103,35 @@ def keep_only(meeting: Meeting, entries: list[Entry]) -> None:
     Entry.objects.bulk_create(entry for entry in entries if not entry.id)
 
 
+def _lines(meeting: Meeting, entries: list[Entry], turns: dict[str, list[Turn]]) -> list[Line]:
+    """An import's two tracks are a file's channels, and are read as those are."""
+    if not (meeting.imported and len({entry.source for entry in entries}) > 1):
+        return [
+            line
+            for source, own in turns.items()
+            for line in split([entry for entry in entries if entry.source == source], own)
+        ]
+    segments = [
+        replace(entry.segment, index=index, channel=CHANNELS[entry.source])
+        for index, entry in enumerate(entries)
+    ]
+    on_channels = [replace(t, channel=CHANNELS[source]) for source in turns for t in turns[source]]
+    return list(_cut(entries, assignment.split(merging.interleave(segments), on_channels)))
+
+
 def split(entries: list[Entry], turns: list[Turn]) -> Iterator[Line]:
     """Cuts lines where the speaker changes. Each part's `said_by` is still the earlier speaker."""
     segments = [replace(e.segment, index=index) for index, e in enumerate(entries)]
-    parts = assignment.split(segments, turns)
-    for index, run in groupby(parts, lambda numbered: numbered[1].index):
-        entry, own = entries[index], list(run)
+    return _cut(entries, assignment.split(segments, turns))
+
+
+def _cut(entries: list[Entry], parts: Iterable[tuple[int | None, Segment]]) -> Iterator[Line]:
+    """A part's `index` is its entry's place."""
+    parts_of = defaultdict(list)
+    for number, part in parts:
+        parts_of[part.index].append((number, part))
+    for index, own in parts_of.items():
+        entry = entries[index]
         # An edited line stays whole, or its original could not be restored.
         if len(own) == 1 or entry.edited:
             yield _main_speaker(own), entry

@@ -9,7 +9,7 @@ from django.db import transaction
 from meetings import queries, storage
 from meetings.models import FINDING_SPEAKERS, MICROPHONE, SOURCES, Entry, Job, Meeting, Status
 from meetings.work import replay
-from meetings.work.attribution import Findings
+from meetings.work.attribution import CHANNELS, Findings
 from streams.audio import pcm
 from streams.engine.engine import Engine
 from streams.engine.models.catalog import SPEAKERS, ModelError
@@ -37,7 +37,7 @@ def _revise(job: Job, findings: Findings) -> None:
 
 
 async def find(engine: Engine, job: Job) -> Findings:
-    """Two tracks are searched as one recording, so that one count covers everybody."""
+    """A recording's two tracks are searched as one, so that one count covers everybody."""
     await (meeting := job.meeting).arefresh_from_db()
     wishes, count = meeting.speaker_wishes, meeting.speaker_count
     entries = await sync_to_async(queries.transcript)(meeting)
@@ -49,14 +49,22 @@ async def find(engine: Engine, job: Job) -> Findings:
     }
     if not spoken:
         return Findings(**wishes)
+    apart = meeting.imported and len(spoken) > 1
     # A transcript does not wait for a download, unless the owner has asked for speakers.
     if not (meeting.status == Status.COMPLETE or count or engine.store.installed(SPEAKERS)):
-        return Findings(**wishes, postponed=True)
+        return Findings(**wishes, turns={s: [] for s in spoken if apart}, postponed=True)
 
     def report(done_ms: int) -> None:
-        job.report(FINDING_SPEAKERS, done_ms, len(spoken) * meeting.duration_ms)
+        job.report(FINDING_SPEAKERS, done_ms, (1 if apart else len(spoken)) * meeting.duration_ms)
 
     report(0)
+    if apart:
+        rows = pcm.as_rows(replay.track(meeting.folder, source) for source in SOURCES)
+        found = await stage.find_speakers(
+            engine, rows, LABEL, count=count, channels=[*CHANNELS.values()], on_progress=report
+        )
+        turns = {s: [t for t in found.turns if t.channel == CHANNELS[s]] for s in SOURCES}
+        return Findings(**wishes, turns=turns, voiceprints=found.voiceprints)
     spans: dict[str, range] = {}
     pieces = _pieces(meeting, spoken, spans)
     found = await stage.find_speakers(engine, pieces, LABEL, count=count, on_progress=report)

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -13,11 +13,16 @@ from common.files import make_durable, sync_folder
 from common.scratch import interruptible
 from meetings import tracks, workers
 from meetings.errors import MeetingError
-from meetings.models import MICROPHONE, Meeting, Status, root
+from meetings.models import MICROPHONE, SOURCES, Meeting, Status, root
 from meetings.recovery import manifest
 from meetings.recovery.leftovers import ARRIVING, take_back_uncommitted
 from streams.audio.files import AudioFile
-from streams.audio.pcm import InvalidAudio, to_s16le
+from streams.audio.pcm import InvalidAudio, mixed, to_s16le
+
+TOO_MANY = (
+    "A meeting has two tracks, so all of this file's channels but the first were mixed. Where they "
+    "overlap, words may be missing. `hex transcribe` reads each on its own."
+)
 
 
 def import_audio(
@@ -74,17 +79,19 @@ def _store(
     source: IO[bytes], folder: Path, track: int | None, on_progress: Callable[[int, int], None]
 ) -> tuple[str, ...]:
     """Returns the warnings about the file."""
-    audio = AudioFile(source, track)
-    try:
-        with disk.Writer(tracks.raw(folder, MICROPHONE)) as stored:
-            for piece in audio.pieces():
-                stored.write(to_s16le(piece))
-                done_ms, total_ms = stored.tell() // tracks.BYTES_PER_MS, audio.stated_duration_ms
-                on_progress(done_ms if total_ms else 0, total_ms or 0)
-            make_durable(stored)
-    finally:
-        audio.close()
+    with closing(AudioFile(source, track)) as audio, ExitStack() as files:
+        audio.survey()
+        sources = SOURCES if audio.apart else [MICROPHONE]
+        writers = [files.enter_context(disk.Writer(tracks.raw(folder, each))) for each in sources]
+        for piece in audio.pieces():
+            rows = [piece[0], mixed(piece[1:])] if audio.apart else [piece]
+            for writer, samples in zip(writers, rows, strict=True):
+                writer.write(to_s16le(samples))
+            done_ms, total_ms = writers[0].tell() // tracks.BYTES_PER_MS, audio.stated_duration_ms
+            on_progress(done_ms if total_ms else 0, total_ms or 0)
+        for writer in writers:
+            make_durable(writer)
     if not tracks.duration_ms(folder):
         raise InvalidAudio("This file holds no sound.")
     sync_folder(folder)
-    return audio.warnings
+    return (*audio.warnings, TOO_MANY) if len(audio.apart) > len(SOURCES) else audio.warnings

@@ -20,9 +20,9 @@ from common.stdio import take_stdin
 from streams.audio import messages, pcm
 from streams.audio.messages import BLOCK_BYTES, Kind
 from streams.audio.parts import Cursor
-from streams.audio.reading import ChannelReader, MixReader
+from streams.audio.reading import ChannelReader, FileReader
 
-# Enough for every track of a mix to be at a place of its own.
+# Enough for every track to be at a place of its own.
 KEPT_BLOCKS = 32
 
 
@@ -67,11 +67,13 @@ def decode(parent: Parent) -> None:
     source = cast(IO[bytes], Cursor(job["name"], job["size"], parent.read))
     try:
         reader = (
-            MixReader(source, job["track"])
+            FileReader(source, job["track"])
             if job["channel"] is None
             else ChannelReader(source, job["channel"])
         )
         parent.tell(Kind.HEADER, json.dumps([reader.stated_duration_ms, reader.channels]).encode())
+        apart = reader.survey(lambda samples: parent.tell(Kind.SURVEYING, b"%d" % samples))
+        parent.tell(Kind.SURVEYED, json.dumps(apart).encode())
         for piece in reader.pieces():
             parent.tell(Kind.PIECE, piece.astype(np.float32, copy=False).tobytes())
         parent.tell(Kind.END, json.dumps(reader.warnings).encode())
@@ -98,7 +100,7 @@ if sys.platform == "linux":
     def _fork_for_each_file() -> None:
         """Returns only in a fork, on the socket that was sent. This process sees no file."""
         # What is loaded on first use would be loaded again in each fork.
-        list(MixReader(io.BytesIO(pcm.to_wav(np.zeros(100, np.float32)))).pieces())
+        list(FileReader(io.BytesIO(pcm.to_wav(np.zeros(100, np.float32)))).pieces())
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         with socket.socket(fileno=os.dup(0)) as line, suppress(ConnectionError):

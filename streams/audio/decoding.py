@@ -1,6 +1,6 @@
 """Decodes one track of a file onto the file's own timeline, and notes what is missing."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from enum import Enum
 from typing import Any
 
@@ -54,10 +54,14 @@ class TrackReader:
     """Skips what is damaged, as players do, and gives silence where the track has no audio.
 
     Damage that still decodes as sound, as in a WAV file, can't be detected.
+
+    With `channels`, a piece has a row for each. Without, they are mixed.
     """
 
-    def __init__(self, parts: list[Part], index: int, faults: Faults) -> None:
-        self._parts, self._index, self._faults = parts, index, faults
+    def __init__(
+        self, parts: list[Part], index: int, faults: Faults, channels: int | None = None
+    ) -> None:
+        self._parts, self._index, self._faults, self._channels = parts, index, faults, channels
         self._sound = self._silence = 0.0
         # Added to a timestamp, it gives the time in the result.
         self._shift = 0.0
@@ -70,26 +74,30 @@ class TrackReader:
 
     def pieces(self) -> Generator[Samples]:
         """All but the last have the same length."""
-        pending = np.zeros(0, np.float32)
+        pending = self._zeros(0)
         for samples in self._samples():
-            pending = np.concatenate([pending, samples])
-            while len(pending) >= PIECE_SAMPLES:
-                yield pending[:PIECE_SAMPLES]
-                pending = pending[PIECE_SAMPLES:]
-        if len(pending):
+            pending = np.concatenate([pending, samples], axis=-1)
+            while pending.shape[-1] >= PIECE_SAMPLES:
+                yield pending[..., :PIECE_SAMPLES]
+                pending = pending[..., PIECE_SAMPLES:]
+        if pending.size:
             yield pending
+
+    def _zeros(self, count: int) -> Samples:
+        return np.zeros((self._channels, count) if self._channels else count, np.float32)
 
     def _note(self, fault: Fault) -> None:
         self._faults.setdefault(fault, self._position)
 
     def _samples(self) -> Iterator[Samples]:
-        resampler = Resampler(PIECE_SAMPLES)
+        resampler = Resampler(PIECE_SAMPLES, self._channels)
         for frame in self._frames():
             if frame.sample_rate < LOWEST_RATE:
                 raise InvalidAudio(f"This file's sample rate is under {LOWEST_RATE} Hz.")
             if gap := self._gap_before(frame):
                 yield from resampler.flush()
-                yield from _silence(from_seconds(gap))
+                for left in range(from_seconds(gap), 0, -PIECE_SAMPLES):
+                    yield self._zeros(min(left, PIECE_SAMPLES))
             self._silence += gap
             self._sound += frame.samples / frame.sample_rate
             yield from resampler.push(frame)
@@ -208,8 +216,3 @@ def _is_soundless(packet: "av.Packet[Any]", track: av.AudioStream) -> bool:
     if track.codec_context.name.startswith("amr"):
         return packet.size <= MAX_AMR_SILENCE_BYTES
     return bytes(packet).startswith((b"ID3", b"TAG", b"APETAGEX"))
-
-
-def _silence(count: int) -> Iterable[Samples]:
-    for start in range(0, count, PIECE_SAMPLES):
-        yield np.zeros(min(PIECE_SAMPLES, count - start), np.float32)

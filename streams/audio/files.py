@@ -5,6 +5,7 @@ A child process does the decoding, so that no file can crash, hang or exhaust th
 
 import io
 import json
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -16,7 +17,7 @@ import psutil
 
 from streams.audio import messages
 from streams.audio.messages import BLOCK_BYTES, Kind
-from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
+from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples, mixed
 from streams.audio.spares import spares
 
 # The file's own size is added, since the index of a long video is large.
@@ -36,18 +37,22 @@ class Header:
 class AudioFile:
     """Its child starts at the first use, and works no faster than it is read.
 
-    `track` counts audio tracks from 1. Without it, all that can be mixed are read. `channel`
+    `track` counts audio tracks from 1. Without it, all of a conversation are read. `channel`
     counts from 0, and reads that one of an Ogg file that Hexsite wrote, or else its last.
     """
 
     warnings: tuple[str, ...] = ()
     """What was left out or is doubtful. Complete once the last piece has been read."""
 
+    apart: tuple[int, ...] = ()
+    """The channels or tracks, from 1, that hold different speech. Known after the survey."""
+
     def __init__(
         self, source: IO[bytes], track: int | None = None, *, channel: int | None = None
     ) -> None:
         self._source, self._job = source, {"track": track, "channel": channel}
         self._header: Header | None = None
+        self._surveyed = False
         self._closed, self._awaited = threading.Event(), False
         self._seconds_left: float = MAX_SECONDS
         self._fault = "This file is damaged, or takes too much memory to decode."
@@ -69,11 +74,26 @@ class AudioFile:
             self._header = Header(*json.loads(self._receive(json.dumps(job).encode())[1]))
         return self._header
 
-    def pieces(self) -> Iterator[Samples]:
+    def survey(self, most_samples: float = math.inf) -> bool:
+        """Finds what is `apart`. False if it has stopped, for now, beyond `most_samples`."""
         self.open()
+        reached = 0
+        while not self._surveyed and reached <= most_samples:
+            kind, content = self._receive()
+            if kind == Kind.SURVEYED:
+                self.apart, self._surveyed = tuple(json.loads(content)), True
+            else:
+                self._earn(max(int(content) - reached, 0))
+                reached = int(content)
+        return self._surveyed
+
+    def pieces(self) -> Iterator[Samples]:
+        """If channels are `apart`, a piece has a row for each."""
+        self.survey()
+        shape = (len(self.apart), -1) if self.apart else (-1,)
         while (message := self._receive())[0] == Kind.PIECE:
-            piece = np.frombuffer(message[1], np.float32).copy()
-            self._seconds_left = min(self._seconds_left + len(piece) / SAMPLE_RATE, MAX_SECONDS)
+            piece = np.frombuffer(message[1], np.float32).reshape(shape).copy()
+            self._earn(piece.shape[-1])
             yield piece
         self.warnings = tuple(json.loads(message[1]))
         self.close()
@@ -81,6 +101,9 @@ class AudioFile:
     def close(self) -> None:
         """From any thread. It does not wait, and ends a read that is under way."""
         self._closed.set()
+
+    def _earn(self, samples: int) -> None:
+        self._seconds_left = min(self._seconds_left + samples / SAMPLE_RATE, MAX_SECONDS)
 
     def _receive(self, answer: bytes | None = None) -> tuple[int, bytes]:
         """Sends the child the blocks that it asks for, until it has something else to say."""
@@ -120,6 +143,6 @@ class AudioFile:
 
 
 def read_all(source: IO[bytes]) -> Samples:
-    """The whole file at once, for clips that are known to be short."""
+    """The whole file as one channel, for clips that are known to be short."""
     with closing(AudioFile(source)) as audio:
-        return np.concatenate([np.zeros(0, np.float32), *audio.pieces()])
+        return np.concatenate([np.zeros(0, np.float32), *map(mixed, audio.pieces())])

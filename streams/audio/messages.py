@@ -20,6 +20,11 @@ class Kind(IntEnum):
     PIECE = 4
     END = 5
     REFUSAL = 6
+    SURVEYING = 7
+    """After HEADER, how far the channels have been compared."""
+
+    SURVEYED = 8
+    """Before the first PIECE, which channels its rows are."""
 
 
 def send(pipe: IO[bytes], kind: Kind, content: bytes) -> None:

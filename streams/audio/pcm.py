@@ -3,6 +3,8 @@
 import io
 import math
 import wave
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +43,19 @@ def to_wav(samples: Samples) -> bytes:
         wav.setparams((1, 2, SAMPLE_RATE, len(samples), "NONE", ""))
         wav.writeframes(to_s16le(samples))
     return file.getvalue()
+
+
+def as_rows(channels: Iterable[Iterable[Samples]]) -> Iterator[Samples]:
+    """Joins channels whose pieces are cut alike. One that ends early goes on as silence."""
+    for pieces in zip_longest(*channels, fillvalue=np.zeros(0, np.float32)):
+        length = max(map(len, pieces))
+        yield np.array([np.pad(piece, (0, length - len(piece))) for piece in pieces], np.float32)
+
+
+def mixed(piece: Samples) -> Samples:
+    """The sum of its rows, if it has any."""
+    total: Samples = np.atleast_2d(piece).sum(axis=0)
+    return total.clip(-1, 1)
 
 
 def to_ms(sample_count: int) -> int:

@@ -1,6 +1,6 @@
 """Reads a file with FFmpeg, in this process. Only a decoder's child does that: use `files.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import IO
@@ -9,16 +9,21 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from streams.audio import parts, tracks
+from streams.audio import crosstalk, isolation, parts, survey, tracks
+from streams.audio.crosstalk import Leaks, Power
 from streams.audio.decoding import Faults, TrackReader
-from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples
+from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples, as_rows
+from streams.audio.tracks import MAX_TRACKS
 
 # Silence compresses so well that a small file can hold days.
 LONGEST_HOURS = 12
 
+Progress = Callable[[int], None]
+"""Is told how many samples into the file a survey has come."""
 
-class MixReader:
-    """Any audio or video file, as one channel."""
+
+class FileReader:
+    """Any audio or video file: mixed into one channel, or with a row for each that differs."""
 
     channels = 1
 
@@ -31,26 +36,59 @@ class MixReader:
             _check_length(container, self._tracks[0].index)
         whole = microseconds > 0 and len(self._parts) == 1
         self.stated_duration_ms = microseconds // 1000 if whole else None
+        self._rows: list[int] = []
+        self._leaks: Leaks | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return *self._track_warnings, *(fault.warning(at) for fault, at in self._faults.items())
 
+    def survey(self, on_progress: Progress = lambda samples: None) -> list[int]:
+        """Call it before `pieces`. Returns each row's channel or track, from 1. A mix has none."""
+        readable = [track for track in self._tracks if track.readable]
+        unreadable = [track for track in self._tracks if not track.readable]
+        self._tracks, left_out = readable[:MAX_TRACKS], readable[MAX_TRACKS:]
+        if len(self._tracks) > 1:
+            power = self._sample(len(self._tracks), on_progress)
+            chosen, others = tracks.choose(self._tracks, power)
+            left_out[:0] = [self._tracks[place] for place in others]
+            self._tracks, power = [self._tracks[place] for place in chosen], power[chosen]
+        self._track_warnings = tracks.warnings(left_out, unreadable)
+        if len(self._tracks) > 1:
+            self._rows, self._leaks = [*range(len(power))], crosstalk.measure_leaks(power)
+            return [track.index + 1 for track in self._tracks]
+        if (channels := self._tracks[0].channels) > 1:
+            power = self._sample(channels, on_progress)
+            if rows := survey.distinct(power):
+                self._rows, self._leaks = rows, crosstalk.measure_leaks(power[rows])
+        return [row + 1 for row in self._rows]
+
     def pieces(self) -> Iterator[Samples]:
-        length = 0
-        try:
-            chosen, self._track_warnings = tracks.choose(self._tracks, self._parts)
-            readers = [TrackReader(self._parts, each.index, self._faults) for each in chosen]
-            for piece in tracks.mix([each.pieces() for each in readers], self._track_warnings):
-                if (length := length + len(piece)) > LONGEST_HOURS * 3600 * SAMPLE_RATE:
-                    raise _too_long()
-                yield piece
-        except InvalidAudio:
-            raise
-        except (av.FFmpegError, ValueError) as error:
-            raise InvalidAudio("This file's audio is damaged.") from error
-        if not length and self._faults:
+        if self._leaks is None:
+            pieces = _checked(
+                TrackReader(self._parts, self._tracks[0].index, self._faults).pieces()
+            )
+        else:
+            chosen = (piece[self._rows] for piece in self._unmixed(self._faults))
+            pieces = isolation.isolated(chosen, self._leaks)
+        if (first := next(pieces, None)) is not None:
+            yield from chain([first], pieces)
+        elif self._faults:
             raise InvalidAudio("This file's audio is damaged or cut short.")
+
+    def _sample(self, rows: int, on_progress: Progress) -> Power:
+        return survey.sample(self._unmixed(Faults(), on_progress), rows)
+
+    def _unmixed(
+        self, faults: Faults, on_progress: Progress = lambda samples: None
+    ) -> Iterator[Samples]:
+        """A row for each track, or for each channel of the only one."""
+        if len(self._tracks) > 1:
+            readers = [TrackReader(self._parts, track.index, faults) for track in self._tracks]
+            return _checked(as_rows([reader.pieces() for reader in readers]), on_progress)
+        [track] = self._tracks
+        reader = TrackReader(self._parts, track.index, faults, track.channels)
+        return _checked(reader.pieces(), on_progress)
 
 
 class ChannelReader:
@@ -64,12 +102,31 @@ class ChannelReader:
         self.stated_duration_ms = (self._container.duration or 0) // 1000
         self._channel = channel
 
+    def survey(self, on_progress: Progress) -> list[int]:
+        return []
+
     def pieces(self) -> Iterator[Samples]:
         resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE, frame_size=SAMPLE_RATE)
         for frame in chain(self._container.decode(audio=0), [None]):
             for each in resampler.resample(frame):
                 planes = np.asarray(each.to_ndarray(), np.float32)
                 yield planes[min(self._channel, len(planes) - 1)]
+
+
+def _checked(
+    pieces: Iterable[Samples], on_progress: Progress = lambda samples: None
+) -> Iterator[Samples]:
+    length = 0
+    try:
+        for piece in pieces:
+            if (length := length + piece.shape[-1]) > LONGEST_HOURS * 3600 * SAMPLE_RATE:
+                raise _too_long()
+            on_progress(length)
+            yield piece
+    except InvalidAudio:
+        raise
+    except (av.FFmpegError, ValueError) as error:
+        raise InvalidAudio("This file's audio is damaged.") from error
 
 
 def _open(part: parts.Part) -> InputContainer:

@@ -14,8 +14,10 @@ RELATED = 0.3
 
 
 class Resampler:
-    def __init__(self, piece_samples: int | None = None) -> None:
-        self._piece_samples = piece_samples
+    """Mixes the channels, unless it is told how many to keep. Then it gives a row for each."""
+
+    def __init__(self, piece_samples: int | None = None, channels: int | None = None) -> None:
+        self._piece_samples, self._channels = piece_samples, channels
         self._shape: tuple[str, str, int] | None = None
         self._resampler: av.AudioResampler | None = None
         self._downmix = Downmix(1)
@@ -29,11 +31,20 @@ class Resampler:
             self._resampler = av.AudioResampler("flt", None, SAMPLE_RATE, self._piece_samples)
             self._downmix = Downmix(frame.layout.nb_channels)
         frame.pts = None
-        return [*earlier, *map(self._downmix, self._resampler.resample(frame))]
+        return [*earlier, *map(self._samples, self._resampler.resample(frame))]
 
     def flush(self) -> list[Samples]:
         resampler, self._resampler = self._resampler, None
-        return [*map(self._downmix, resampler.resample(None))] if resampler else []
+        return [*map(self._samples, resampler.resample(None))] if resampler else []
+
+    def _samples(self, frame: av.AudioFrame) -> Samples:
+        samples: Samples = np.nan_to_num(frame.to_ndarray()[0].astype(np.float32)).clip(-1, 1)
+        channels = np.ascontiguousarray(samples.reshape(-1, frame.layout.nb_channels).T)
+        if self._channels is None:
+            return self._downmix(channels)
+        if len(channels) == self._channels:
+            return channels
+        return np.pad(self._downmix(channels)[None], ((0, self._channels - 1), (0, 0)))
 
 
 class Downmix:
@@ -43,13 +54,11 @@ class Downmix:
         self._signs = np.ones(channels)
         self._covariance = np.zeros((channels, channels))
 
-    def __call__(self, frame: av.AudioFrame) -> Samples:
-        samples: Samples = np.nan_to_num(frame.to_ndarray()[0].astype(np.float32)).clip(-1, 1)
-        if len(self._signs) == 1 or not len(samples):
-            return samples
-        channels = np.ascontiguousarray(samples.reshape(-1, len(self._signs)).T)
+    def __call__(self, channels: Samples) -> Samples:
+        if len(channels) == 1 or not channels.size:
+            return channels.ravel()
         centred = channels - channels.mean(axis=1, keepdims=True)
-        self._covariance *= math.exp(-frame.samples / MEMORY)
+        self._covariance *= math.exp(-channels.shape[1] / MEMORY)
         self._covariance += np.einsum("at,bt->ab", centred, centred)
         self._align_signs()
         # The sum is as loud as the loudest channel, however many others are silent.

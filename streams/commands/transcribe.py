@@ -86,7 +86,8 @@ def transcribe(
                         output, warnings = separator + output, final.warnings
                         separator = "\n" if output_format == "text" and not output_dir else ""
                     else:
-                        final = styled(worker.transcribe(name, path, language, terms))
+                        final = worker.transcribe(name, path, language, terms)
+                        final = transcripts.styled_by_channel(final, styled)
                         output = transcripts.render(name, final, output_format)
                         warnings = final.warnings
             except (FileFailed, OSError) as error:

@@ -38,15 +38,36 @@ def speeches(final: Final, turns: Iterable[Turn], styled: Callable[[Final], Fina
     """Each is styled alone, or one person's "no, wait" would take back another's words."""
     from streams.engine.speakers import assignment  # Late, so that commands start without numpy.
 
-    found = []
+    found, numbers = [], dict[int, int]()
     for speaker, run in groupby(assignment.split(final.segments, turns), key=lambda pair: pair[0]):
-        segments = tuple(segment for _, segment in run)
-        heard = text.join(segment.text for segment in segments)
-        written = styled(replace(final, text=heard, segments=segments))
+        written = _styled_part(final, [segment for _, segment in run], styled)
         if written.text.strip():
+            # A channel's noises may have taken a number, and its only word may have had none.
+            if speaker is not None and written.segments[0].channel:
+                speaker = numbers.setdefault(speaker, len(numbers))
             label = None if speaker is None else f"Speaker {speaker + 1}"
             found.append(Speech(label, written.text.strip(), written.segments))
     return found
+
+
+def styled_by_channel(final: Final, styled: Callable[[Final], Final]) -> Final:
+    """As in `speeches`, no rule may reach from one person's words into another's."""
+    if not any(segment.channel for segment in final.segments):
+        return styled(final)
+    runs = groupby(final.segments, key=lambda segment: segment.channel)
+    parts = [_styled_part(final, [*run], styled) for _, run in runs]
+    segments = (segment for part in parts for segment in part.segments)
+    return replace(
+        final,
+        text=text.join(part.text.strip() for part in parts),
+        segments=tuple(replace(segment, index=index) for index, segment in enumerate(segments)),
+    )
+
+
+def _styled_part(final: Final, segments: list[Segment], styled: Callable[[Final], Final]) -> Final:
+    heard, channel = text.join(segment.text for segment in segments), segments[0].channel
+    written = styled(replace(final, text=heard, segments=tuple(segments)))
+    return replace(written, segments=tuple(replace(s, channel=channel) for s in written.segments))
 
 
 def with_speakers(name: str, final: Final, said: list[Speech], output_format: str) -> str:

@@ -2,16 +2,18 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, aclosing, asynccontextmanager, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import IO
 
 from streams.audio.files import AudioFile
-from streams.audio.pcm import InvalidAudio, Samples, from_seconds
+from streams.audio.pcm import InvalidAudio, Samples, from_seconds, mixed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Ending, Event, Final, Segment
+from streams.engine.multichannel import MultichannelTranscription
 from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.slot import Slot, State
@@ -50,7 +52,9 @@ async def transcribe_file(
             # It was ready before the file waited for its turn.
             yield MODEL_CHANGED
             return
-        events = feed(engine, file.pieces, file.priority, label, hints, slot, file.thread)
+        events = feed(
+            engine, file.pieces, file.priority, label, hints, slot, file.thread, file.audio.apart
+        )
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Position):
@@ -58,7 +62,7 @@ async def transcribe_file(
                 else:
                     file.right_of_way.close()
                 if isinstance(event, Final):
-                    event = replace(event, warnings=file.audio.warnings)
+                    event = replace(event, warnings=(*file.audio.warnings, *event.warnings))
                 yield event
 
 
@@ -75,6 +79,7 @@ async def diarize_file(
                 file.pieces,
                 label,
                 count=count,
+                channels=file.audio.apart,
                 priority=file.priority,
                 on_progress=progress.put_nowait,
             )
@@ -97,7 +102,7 @@ async def read_clip(engine: Engine, source: IO[bytes], label: str, seconds: int)
         async with engine.clip_decoders.take(label):
             if await file.is_longer_than(from_seconds(seconds)):
                 raise InvalidAudio(f"It is over {seconds} seconds long.")
-        return list(file.pieces)
+        return [*map(mixed, file.pieces)]
 
 
 async def feed(
@@ -108,11 +113,17 @@ async def feed(
     hints: Hints,
     slot: Slot | None = None,
     thread: Executor | None = None,
+    channels: Sequence[int] = (),
 ) -> AsyncGenerator[Position | Segment | Ending]:
-    """An empty piece says that there is nothing more just yet."""
+    """An empty piece says that there is nothing more just yet. Each of `channels` is a row."""
     events: asyncio.Queue[Event] = asyncio.Queue()
     loop = asyncio.get_running_loop()
-    transcription = engine.open(events.put_nowait, priority, label, hints, slot=slot)
+    open_one = partial(engine.open, priority=priority, label=label, hints=hints, slot=slot)
+    transcription = (
+        MultichannelTranscription(events.put_nowait, channels, open_one)
+        if channels
+        else open_one(events.put_nowait)
+    )
     try:
         while True:
             wanted = events.empty() and transcription.wants_audio
@@ -147,10 +158,12 @@ class _File:
         self.thread.shutdown(wait=False)
 
     def _read_ahead(self, samples: int) -> bool:
+        if not self.audio.survey(samples):
+            return True
         head, length = [], 0
         while length <= samples and (piece := next(self.pieces, None)) is not None:
             head.append(piece)
-            length += len(piece)
+            length += piece.shape[-1]
         self.pieces = itertools.chain(head, self.pieces)
         return length > samples
 
@@ -176,18 +189,20 @@ async def _opened(
                 await held.aclose()
                 file = held.enter_context(closing(_File(source, track)))
             await held.enter_async_context(engine.long_decoders.take(label))
-            await asyncio.wrap_future(file.thread.submit(file.audio.open))
+            await asyncio.wrap_future(file.thread.submit(file.audio.survey))
             file.priority = Priority.BACKGROUND
         yield file
 
 
-def _push(transcription: Transcription, pieces: Iterator[Samples]) -> bool:
+def _push(
+    transcription: Transcription | MultichannelTranscription, pieces: Iterator[Samples]
+) -> bool:
     piece = next(pieces, None)
     if piece is None:
         transcription.finish()
         return False
     transcription.push(piece)
-    return len(piece) > 0
+    return piece.size > 0
 
 
 async def _next(events: asyncio.Queue[Event]) -> Event | None:

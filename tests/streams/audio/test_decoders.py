@@ -18,7 +18,7 @@ from streams.audio import child, files, pcm, spares
 from streams.audio.files import AudioFile
 from streams.audio.parts import Cursor
 from streams.audio.pcm import InvalidAudio
-from streams.audio.reading import MixReader
+from streams.audio.reading import FileReader
 from tests.support.hex import ROOT, eventually
 from tests.support.processes import has_ended
 
@@ -54,7 +54,7 @@ def ready(request):
 
 @pytest.mark.parametrize("content", [WAV, CUT_SHORT], ids=["plain", "cut short"])
 def test_it_reads_the_same_with_no_ffmpeg_in_this_process(ready, content, monkeypatch):
-    expected = everything(MixReader(io.BytesIO(content)))
+    expected = everything(FileReader(io.BytesIO(content)))
     monkeypatch.delattr(av, "open")
     assert read(content) == expected
     assert bool(expected[2]) == (content is CUT_SHORT)
@@ -80,7 +80,7 @@ def test_a_crash_or_a_hang_costs_only_its_own_file(ready):
     for audio, message in (crashed, "damaged, or takes"), (hung, "stalled"):
         with closing(audio), pytest.raises(InvalidAudio, match=message):
             everything(audio)
-    assert everything(sound) == everything(MixReader(io.BytesIO(WAV)))
+    assert everything(sound) == everything(FileReader(io.BytesIO(WAV)))
     eventually(lambda: all(map(has_ended, (first, second, third))))
 
 

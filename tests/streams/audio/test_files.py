@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from streams.audio.decoding import PIECE_SAMPLES
 from streams.audio.files import AudioFile, read_all
 from streams.audio.pcm import InvalidAudio
-from streams.audio.reading import MixReader
+from streams.audio.reading import FileReader
 from tests.support.speech import encode
 
 TONE = 0.3 * np.sin(2 * np.pi * 440 * np.arange(5 * 16000) / 16000)
@@ -74,7 +74,7 @@ def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "private.wav").write_bytes(encode(TONE))
     with pytest.raises(InvalidAudio):
-        MixReader(io.BytesIO(b"ffconcat version 1.0\nfile private.wav\n"))
+        FileReader(io.BytesIO(b"ffconcat version 1.0\nfile private.wav\n"))
 
 
 @given(st.sampled_from(["wav", "flac", "mp3"]), st.integers(0, 6000), st.binary(max_size=200))

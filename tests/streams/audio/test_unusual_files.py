@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.audio import reading, tracks
-from streams.audio.pcm import InvalidAudio
-from streams.audio.reading import MixReader
+from streams.audio import reading
+from streams.audio.pcm import InvalidAudio, mixed
+from streams.audio.reading import FileReader
 from tests.support.recordings import with_channels, with_tracks
 from tests.support.speech import encode, join, silence
 
@@ -33,8 +33,9 @@ def tone(pitch=440, seconds=4):
 
 
 def read(data, track=None):
-    audio = MixReader(io.BytesIO(data), track)
-    return join(silence(0), *audio.pieces()), " ".join(audio.warnings)
+    audio = FileReader(io.BytesIO(data), track)
+    audio.survey()
+    return join(silence(0), *map(mixed, audio.pieces())), " ".join(audio.warnings)
 
 
 def pitches(samples):
@@ -97,14 +98,12 @@ def test_many_gaps_share_one_allowance(monkeypatch):
 def test_too_long_a_file_is_refused_when_it_is_opened(monkeypatch):
     monkeypatch.setattr(reading, "LONGEST_HOURS", 2 / 3600)
     with pytest.raises(InvalidAudio, match="hours long"):
-        MixReader(io.BytesIO(encode(tone(), "flac", "flac")))
+        FileReader(io.BytesIO(encode(tone(), "flac", "flac")))
 
 
 @pytest.mark.parametrize("default", [0, 1])
-def test_tracks_that_take_turns_are_mixed(default):
+def test_a_silent_track_is_passed_over(default):
     assert heard(with_tracks(silence(4), tone(), default=default)) == [440] * 4
-    turns = with_tracks(tone(300, 2), {2: tone(700, 2)}, default=default)
-    assert heard(turns) == [300, 300, 700, 700]
 
 
 def test_of_tracks_that_sound_together_the_default_is_read_and_the_other_named():
@@ -117,11 +116,6 @@ def test_of_tracks_that_sound_together_the_default_is_read_and_the_other_named()
     assert pitches(read(with_tracks(tone(300), tone(700), default=1))[0]) == [700] * 4
     with pytest.raises(InvalidAudio, match=r"no audio track 3\. It has tracks 1, 2"):
         read(data, track=3)
-
-
-def test_mixed_tracks_that_sound_together_later_get_a_warning(monkeypatch):
-    monkeypatch.setattr(tracks, "COMPARED_PIECES", 1)
-    assert read(with_tracks(tone(300, 40), {4: tone(700, 36)}))[1] == tracks.OVERLAP
 
 
 @pytest.mark.parametrize("stated", [0, 32000, 0xFFFFFFFF])

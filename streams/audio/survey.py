@@ -1,0 +1,63 @@
+"""Decides which channels hold different speech. A file's tracks are judged as channels too."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from streams.audio import crosstalk
+from streams.audio.crosstalk import SILENCE, STEPS_A_SECOND, Power
+from streams.audio.pcm import Samples
+
+# Each channel gets an equal share of them: two and a half minutes, in stereo.
+SAMPLED_PIECES = 150
+# Ratios of power. A channel is heard within this much of the loudest one,
+HEARD = 0.1
+# and is loud within this much of its own peak.
+LOUD = 0.003
+# People on channels of their own speak alone for at least this share of the sound,
+MIN_SOLO_SHARE = 0.2
+# and for this many times as long as the channels hold the same, such as an announcement.
+MIN_SOLO_TO_SHARED = 2
+MIN_OWN_STEPS = 2
+
+
+def sample(pieces: Iterable[Samples], channels: int) -> Power:
+    """The first pieces in which each channel is heard. One that stays quiet is followed to the end.
+
+    So memory is bounded, ordinary stereo is settled early, and a late speaker is not missed.
+    """
+    kept: list[Power] = []
+    wanted = np.full(channels, SAMPLED_PIECES // channels)
+    for piece in pieces:
+        power = crosstalk.band_power(piece)
+        levels = crosstalk.above_floor(power).sum(axis=2)
+        # A leak outlasts its source, so it is compared with the steps before it too.
+        loudest = crosstalk.reach(power.sum(axis=2, keepdims=True)).max(axis=(0, 2))
+        heard = (levels > np.maximum(HEARD * loudest, SILENCE)).sum(axis=1) > MIN_OWN_STEPS
+        if not kept or (heard & (wanted > 0)).any():
+            kept.append(power)
+            wanted -= heard
+        if (wanted <= 0).all():
+            break
+    return np.concatenate(kept or [crosstalk.band_power(np.zeros((channels, 1), np.float32))], 1)
+
+
+def distinct(power: Power) -> list[int]:
+    """The channels to read one by one: two or more, or else none."""
+    own = crosstalk.own_sound(power, crosstalk.measure_leaks(power))
+    found: list[int] = np.flatnonzero(own.sum(axis=1) >= MIN_OWN_STEPS).tolist()
+    if len(found) < 2:
+        return []
+    levels = crosstalk.above_floor(power[found]).sum(axis=2)
+    loud = (levels > LOUD * levels.max(axis=1, keepdims=True)).any(axis=0)
+    alone = loud & crosstalk.solos(power[found]).any(axis=0)
+    shared = loud & ~alone & crosstalk.copies(power[found]).any(axis=(0, 1))
+    is_call = alone.sum() >= max(MIN_SOLO_SHARE * loud.sum(), MIN_SOLO_TO_SHARED * shared.sum())
+    return found if is_call else []
+
+
+def talking(power: Power) -> crosstalk.Steps:
+    """When each channel has sound of its own, with the gaps between words closed."""
+    own = crosstalk.own_sound(power, crosstalk.measure_leaks(power))
+    gap = STEPS_A_SECOND // 4
+    return ~crosstalk.widened(~crosstalk.widened(own, gap), gap)
