@@ -43,9 +43,13 @@ OWN_SHARE = 0.1
 ALIKE, TIE = 0.9, 2
 
 
+def filled(piece: Samples) -> Samples:
+    """A file's last piece is repeated, since silence would pass for its noise floor."""
+    return np.pad(piece, ((0, 0), (0, PIECE_SAMPLES - piece.shape[1])), "wrap")
+
+
 def band_power(piece: Samples) -> Power:
-    whole = np.pad(piece, ((0, 0), (0, PIECE_SAMPLES - piece.shape[1])), "wrap")
-    spectra = np.fft.rfft(whole.reshape(len(piece), -1, STEP) * WINDOW)
+    spectra = np.fft.rfft(filled(piece).reshape(len(piece), -1, STEP) * WINDOW)
     bins = np.abs(spectra[..., FIRST_BIN : FIRST_BIN + BANDS * BINS_A_BAND]) ** 2
     power: Power = np.einsum("csbn->csb", bins.reshape(len(piece), -1, BANDS, BINS_A_BAND))
     return power.astype(np.float32)

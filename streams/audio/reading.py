@@ -9,10 +9,10 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from streams.audio import crosstalk, isolation, parts, survey, tracks
-from streams.audio.crosstalk import Leaks, Power
+from streams.audio import isolation, parts, survey, tracks
 from streams.audio.decoding import Faults, TrackReader
 from streams.audio.pcm import SAMPLE_RATE, InvalidAudio, Samples, as_rows
+from streams.audio.survey import Sample
 from streams.audio.tracks import MAX_TRACKS
 
 # Silence compresses so well that a small file can hold days.
@@ -37,7 +37,7 @@ class FileReader:
         whole = microseconds > 0 and len(self._parts) == 1
         self.stated_duration_ms = microseconds // 1000 if whole else None
         self._rows: list[int] = []
-        self._leaks: Leaks | None = None
+        self._sample: Sample | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -49,34 +49,34 @@ class FileReader:
         unreadable = [track for track in self._tracks if not track.readable]
         self._tracks, left_out = readable[:MAX_TRACKS], readable[MAX_TRACKS:]
         if len(self._tracks) > 1:
-            power = self._sample(len(self._tracks), on_progress)
-            chosen, others = tracks.choose(self._tracks, power)
+            sample = self._take_sample(len(self._tracks), on_progress)
+            chosen, others = tracks.choose(self._tracks, sample.power)
             left_out[:0] = [self._tracks[place] for place in others]
-            self._tracks, power = [self._tracks[place] for place in chosen], power[chosen]
+            self._tracks = [self._tracks[place] for place in chosen]
         self._track_warnings = tracks.warnings(left_out, unreadable)
         if len(self._tracks) > 1:
-            self._rows, self._leaks = [*range(len(power))], crosstalk.measure_leaks(power)
+            self._rows, self._sample = [*range(len(chosen))], sample.only(chosen)
             return [track.index + 1 for track in self._tracks]
         if (channels := self._tracks[0].channels) > 1:
-            power = self._sample(channels, on_progress)
-            if rows := survey.distinct(power):
-                self._rows, self._leaks = rows, crosstalk.measure_leaks(power[rows])
+            sample = self._take_sample(channels, on_progress)
+            if rows := survey.distinct(sample.power):
+                self._rows, self._sample = rows, sample.only(rows)
         return [row + 1 for row in self._rows]
 
     def pieces(self) -> Iterator[Samples]:
-        if self._leaks is None:
+        if self._sample is None:
             pieces = _checked(
                 TrackReader(self._parts, self._tracks[0].index, self._faults).pieces()
             )
         else:
             chosen = (piece[self._rows] for piece in self._unmixed(self._faults))
-            pieces = isolation.isolated(chosen, self._leaks)
+            pieces = isolation.isolated(chosen, self._sample)
         if (first := next(pieces, None)) is not None:
             yield from chain([first], pieces)
         elif self._faults:
             raise InvalidAudio("This file's audio is damaged or cut short.")
 
-    def _sample(self, rows: int, on_progress: Progress) -> Power:
+    def _take_sample(self, rows: int, on_progress: Progress) -> Sample:
         return survey.sample(self._unmixed(Faults(), on_progress), rows)
 
     def _unmixed(

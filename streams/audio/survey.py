@@ -1,15 +1,17 @@
 """Decides which channels hold different speech. A file's tracks are judged as channels too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from streams.audio import crosstalk
 from streams.audio.crosstalk import SILENCE, STEPS_A_SECOND, Power
 from streams.audio.pcm import Samples
 
-# Each channel gets an equal share of them: two and a half minutes, in stereo.
-SAMPLED_PIECES = 150
+# How many pieces are kept for each channel: two and a half minutes in stereo, and less with more.
+STEREO_PIECES, FEWEST_PIECES = 75, 8
 # Ratios of power. A channel is heard within this much of the loudest one,
 HEARD = 0.1
 # and is loud within this much of its own peak.
@@ -21,13 +23,28 @@ MIN_SOLO_TO_SHARED = 2
 MIN_OWN_STEPS = 2
 
 
-def sample(pieces: Iterable[Samples], channels: int) -> Power:
+@dataclass(frozen=True)
+class Sample:
+    """Some whole pieces of a file."""
+
+    kept: list[NDArray[np.float16]]
+    power: Power
+
+    def only(self, channels: list[int]) -> "Sample":
+        return Sample([piece[channels] for piece in self.kept], self.power[channels])
+
+    def pieces(self) -> Iterator[Samples]:
+        return (piece.astype(np.float32) for piece in self.kept)
+
+
+def sample(pieces: Iterable[Samples], channels: int) -> Sample:
     """The first pieces in which each channel is heard. One that stays quiet is followed to the end.
 
     So memory is bounded, ordinary stereo is settled early, and a late speaker is not missed.
     """
-    kept: list[Power] = []
-    wanted = np.full(channels, SAMPLED_PIECES // channels)
+    kept: list[NDArray[np.float16]] = []
+    powers = []
+    wanted = np.full(channels, max(STEREO_PIECES * 4 // channels**2, FEWEST_PIECES))
     for piece in pieces:
         power = crosstalk.band_power(piece)
         levels = crosstalk.above_floor(power).sum(axis=2)
@@ -35,11 +52,14 @@ def sample(pieces: Iterable[Samples], channels: int) -> Power:
         loudest = crosstalk.reach(power.sum(axis=2, keepdims=True)).max(axis=(0, 2))
         heard = (levels > np.maximum(HEARD * loudest, SILENCE)).sum(axis=1) > MIN_OWN_STEPS
         if not kept or (heard & (wanted > 0)).any():
-            kept.append(power)
+            kept.append(crosstalk.filled(piece).astype(np.float16))
+            powers.append(power)
             wanted -= heard
         if (wanted <= 0).all():
             break
-    return np.concatenate(kept or [crosstalk.band_power(np.zeros((channels, 1), np.float32))], 1)
+    if not kept:
+        return sample([np.zeros((channels, 1), np.float32)], channels)
+    return Sample(kept, np.concatenate(powers, axis=1))
 
 
 def distinct(power: Power) -> list[int]:

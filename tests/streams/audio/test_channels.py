@@ -104,7 +104,8 @@ def test_joint_stereo_keeps_a_call_apart(form):
 
 @pytest.mark.parametrize("store", [with_channels, with_tracks])
 def test_one_late_word_over_the_other_is_enough(store, monkeypatch):
-    monkeypatch.setattr(survey, "SAMPLED_PIECES", 4)
+    monkeypatch.setattr(survey, "STEREO_PIECES", 2)
+    monkeypatch.setattr(survey, "FEWEST_PIECES", 2)
     talk, word = np.tile(say(LONG_SENTENCE), 2), say("Yes.", "woman")
     rows = on_channels((0, 0, talk), (1, 15, word))
     apart, (_, right), _ = read(store(*(rows + rows[::-1] / 50)))
@@ -113,7 +114,7 @@ def test_one_late_word_over_the_other_is_enough(store, monkeypatch):
 
 
 def test_a_leak_is_taken_out_of_the_speech_that_it_overlaps():
-    rows = on_channels((0, 0, say(LONG_SENTENCE)), (1, 4, say(SENTENCE, "woman") / 3))
+    rows = on_channels((0, 0, say(LONG_SENTENCE)), (1, 4, say(SENTENCE, "woman") / 20))
     _, (_, right), _ = read(with_channels(*(rows + rows[::-1] / 20)))
     overlap = slice(5 * 16000, 6 * 16000)
     assert (right - rows[1])[overlap].std() < rows[1, overlap].std() / 50
@@ -122,7 +123,7 @@ def test_a_leak_is_taken_out_of_the_speech_that_it_overlaps():
 def test_ordinary_stereo_is_settled_by_its_start():
     pieces = iter([np.array([say()[:32_000]] * 2)] * 1000)
     survey.sample(pieces, 2)
-    assert len([*pieces]) == 1000 - survey.SAMPLED_PIECES // 2
+    assert len([*pieces]) == 1000 - survey.STEREO_PIECES
 
 
 def test_an_announcement_on_both_channels_stays_on_one():
