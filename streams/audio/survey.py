@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streams.audio import crosstalk
-from streams.audio.crosstalk import SILENCE, STEPS_A_SECOND, Power
+from streams.audio.crosstalk import SILENCE, STEPS_A_SECOND, Power, Steps
 from streams.audio.pcm import Samples
 
 # How many pieces are kept for each channel: two and a half minutes in stereo, and less with more.
@@ -66,18 +67,21 @@ def distinct(power: Power) -> list[int]:
     """The channels to read one by one: two or more, or else none."""
     own = crosstalk.own_sound(power, crosstalk.measure_leaks(power))
     found: list[int] = np.flatnonzero(own.sum(axis=1) >= MIN_OWN_STEPS).tolist()
-    if len(found) < 2:
-        return []
-    levels = crosstalk.above_floor(power[found]).sum(axis=2)
-    loud = (levels > LOUD * levels.max(axis=1, keepdims=True)).any(axis=0)
-    alone = loud & crosstalk.solos(power[found]).any(axis=0)
-    shared = loud & ~alone & crosstalk.copies(power[found]).any(axis=(0, 1))
-    is_call = alone.sum() >= max(MIN_SOLO_SHARE * loud.sum(), MIN_SOLO_TO_SHARED * shared.sum())
-    return found if is_call else []
+    pairs = [[*pair] for pair in combinations(found, 2)]
+    return found if pairs and all(_are_apart(power[pair], own[pair]) for pair in pairs) else []
 
 
-def talking(power: Power) -> crosstalk.Steps:
-    """When each channel has sound of its own, with the gaps between words closed."""
+def _are_apart(power: Power, own: Steps) -> bool:
+    levels = crosstalk.above_floor(power).sum(axis=2)
+    loud = (own & (levels > LOUD * levels.max(axis=1, keepdims=True))).any(axis=0)
+    alone = loud & crosstalk.solos(power).any(axis=0)
+    shared = loud & ~alone & crosstalk.copies(power).any(axis=(0, 1))
+    return bool(alone.sum() >= max(MIN_SOLO_SHARE * loud.sum(), MIN_SOLO_TO_SHARED * shared.sum()))
+
+
+def talking(power: Power) -> Steps:
+    """When each channel has more than a faint leak, with the gaps between words closed."""
     own = crosstalk.own_sound(power, crosstalk.measure_leaks(power))
+    shared = crosstalk.copies(power) & (own & ~crosstalk.solos(power))[:, None]
     gap = STEPS_A_SECOND // 4
-    return ~crosstalk.widened(~crosstalk.widened(own, gap), gap)
+    return ~crosstalk.widened(~crosstalk.widened(own | shared.any(axis=0), gap), gap)

@@ -12,15 +12,17 @@ from av.container import InputContainer
 
 from common.printable import printable
 from streams.audio import crosstalk, survey
-from streams.audio.crosstalk import Power
+from streams.audio.crosstalk import STEPS_A_SECOND, Power
 from streams.audio.pcm import InvalidAudio
 
 MAX_TRACKS = 16
 MAX_NAME = 40
 # Two tracks run side by side if both talk for this share of the time that the sparser one does.
-SIDE_BY_SIDE, SIDE_BY_SIDE_IN_TWO_LANGUAGES = 2 / 3, 1 / 5
-# Not if it only interjects, for up to this long and this share of the other's time.
-INTERJECTING_STEPS, INTERJECTING_SHARE = 3 * crosstalk.STEPS_A_SECOND, 0.15
+SIDE_BY_SIDE = 2 / 3
+# Less is enough in two languages, or in stretches of over two seconds, where people would give way.
+PLAINLY_SIDE_BY_SIDE = 1 / 4
+# Not if one only interjects, for up to this long and this share of the other's time.
+INTERJECTING_STEPS, INTERJECTING_SHARE = 3 * STEPS_A_SECOND, 0.15
 # About -66 dB.
 AUDIBLE = 4e-8
 
@@ -89,11 +91,15 @@ def _converse(power: Power, in_two_languages: bool) -> bool:
         return False
     talking = survey.talking(power)
     others, last = talking[:-1].any(axis=0), talking[-1]
-    both, (sparser, busier) = (others & last).sum(), sorted([others.sum(), last.sum()])
+    both, (sparser, busier) = others & last, sorted([others.sum(), last.sum()])
     if in_two_languages:
-        return bool(both <= SIDE_BY_SIDE_IN_TWO_LANGUAGES * sparser)
-    interjecting = min(INTERJECTING_STEPS + INTERJECTING_SHARE * busier, busier / 2)
-    return bool(both <= max(SIDE_BY_SIDE * sparser, interjecting))
+        return bool(both.sum() <= PLAINLY_SIDE_BY_SIDE * sparser)
+    if both.sum() <= min(INTERJECTING_STEPS + INTERJECTING_SHARE * busier, busier / 2):
+        return True
+    lasting = crosstalk.widened(~crosstalk.widened(~both, STEPS_A_SECOND), STEPS_A_SECOND)
+    return bool(
+        both.sum() <= SIDE_BY_SIDE * sparser and lasting.sum() <= PLAINLY_SIDE_BY_SIDE * sparser
+    )
 
 
 def _describe(index: int, stream: av.AudioStream) -> Track:

@@ -145,6 +145,19 @@ def test_a_commentary_beside_a_call_is_named_and_not_read():
     assert "--track 3" in warnings
 
 
+def test_a_track_that_is_part_of_the_main_one_is_not_read_again():
+    rows = on_channels((0, 0, say(LONG_SENTENCE)), (1, 7, say(SENTENCE, "woman")))
+    apart, _, warnings = read(with_tracks(rows.sum(axis=0), *rows))
+    assert apart == []
+    assert "without tracks 2, 3" in warnings
+
+
+def test_several_people_may_talk_at_once():
+    lines = say(), say(OTHER_SENTENCE, "woman"), say(OTHER_SENTENCE), say(SENTENCE, "woman")
+    rows = on_channels(*((channel, 1.2 * channel, line) for channel, line in enumerate(lines)))
+    assert read(with_channels(*(rows + rows.sum(axis=0) / 50)))[0] == [1, 2, 3, 4]
+
+
 def test_tracks_in_two_languages_may_hardly_overlap():
     tracks = say(LONG_SENTENCE), say("Not today.", "woman")
     assert read(with_tracks(*tracks))[0] == [1, 2]
