@@ -8,6 +8,7 @@ from benchmarks.bench import Bench
 
 SUITES = (
     "conversation",
+    "echo",
     "speed",
     "talk",
     "peers",

@@ -14,7 +14,7 @@ import jiwer
 
 from benchmarks import commits, corpus, doubts, exchanges, report
 from benchmarks.talk import DOORS
-from streams.engine.events import INAUDIBLE
+from streams.engine import inaudible
 
 EXCHANGES = 24
 MOST_LOST = {"files": 1, "paced": 2}
@@ -45,7 +45,7 @@ def lost(bench, server, version):
             texts = _heard(bench, server, door, cases)
             missing = sum(len(case.lost(text)) for case, text in zip(cases, texts, strict=True))
             total = sum(len(case.sentences) for case in cases)
-            marks = sum(text.count(INAUDIBLE) for text in texts)
+            marks = sum(text.count(inaudible.MARK) for text in texts)
             rows.append((kind, missing, total, f"{corpus.word_errors(cases, texts):.1f}%", marks))
         report.table((f"{door.title()}{version}", "Lost", "Of", "Word errors", "Marks"), rows)
         share = 100 * sum(row[1] for row in rows) / sum(row[2] for row in rows)
@@ -75,7 +75,7 @@ def _heard(bench, server, door, cases, language="auto"):
 
 
 def _transcribed(server, clips):
-    output = server("transcribe", "--format", "json", *(clip.path for clip in clips)).stdout
+    output = server("transcribe", "--format", "json", *(clip.path for clip in clips))
     return [json.loads(line) for line in output.splitlines()]
 
 

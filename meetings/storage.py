@@ -19,6 +19,7 @@ from meetings.retention import expired
 from meetings.search import index
 from meetings.settings import RETENTION, new_meetings_get_notes
 from meetings.work import attribution
+from streams.engine import inaudible
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         if findings:
             attribution.apply(meeting, findings)
         meeting.change(status=Status.COMPLETE, files_stale=False)
+        _warn_of_inaudible(meeting)
         meeting.jobs.filter(kind=Kind.FINISH).update(state=Job.State.DONE)
         if findings and not attribution.is_final(meeting, findings):
             meeting.want_speakers()
@@ -70,10 +72,19 @@ def revise(meeting: Meeting, **fields: object) -> None:
     """For a change to anything that the index or the files also hold."""
     if meeting.change(**fields, files_stale=True):
         meeting.refresh_from_db()
+        if meeting.status == Status.COMPLETE:
+            _warn_of_inaudible(meeting)
         entries = queries.transcript(meeting)
         note_basis.follow(meeting, entries)
         index.put(meeting, entries)
         transaction.on_commit(refresh_files)
+
+
+def _warn_of_inaudible(meeting: Meeting) -> None:
+    """The warning follows the marks, so it goes once the owner has written the words in."""
+    marked = (entry.segment for entry in meeting.entries.filter(text__contains=inaudible.MARK))
+    others = [each for each in meeting.warnings if not each.startswith(inaudible.WARNING)]
+    meeting.change(warnings=[*others, *inaudible.warnings(marked)])
 
 
 def stale_ids() -> list[str]:

@@ -59,7 +59,7 @@ async def find(engine: Engine, job: Job) -> Findings:
 
     report(0)
     if apart:
-        rows = pcm.as_rows(replay.track(meeting.folder, source) for source in SOURCES)
+        rows = pcm.as_rows(replay.track(meeting, source) for source in SOURCES)
         found = await stage.find_speakers(
             engine, rows, LABEL, count=count, channels=[*CHANNELS.values()], on_progress=report
         )
@@ -78,9 +78,9 @@ def _pieces(
     """One track after the other. Notes in `spans` where each lies."""
     length = 0
     for source, entries in spoken.items():
-        start, pieces = length, replay.track(meeting.folder, source)
+        start, pieces = length, replay.track(meeting, source)
         if source == MICROPHONE and len(spoken) > 1:
-            # Between its own lines it hears the other side, whose echo is no further speaker.
+            # A trace of the other side's echo between its lines is no further speaker.
             pieces = replay.only_during(entries, pieces)
         for piece in pieces:
             length += len(piece)

@@ -41,7 +41,7 @@ def _longest_lines(speaker: Speaker) -> list[Entry]:
 def _pieces(meeting: Meeting, entries: list[Entry]) -> Iterator[pcm.Samples]:
     for source in SOURCES:
         if own := [entry for entry in entries if entry.source == source]:
-            pieces = replay.only_during(own, replay.track(meeting.folder, source, meeting.imported))
+            pieces = replay.only_during(own, replay.track(meeting, source))
             yield from (piece for piece in pieces if piece.any())
 
 

@@ -20,11 +20,11 @@ SAMPLES_PER_MS = pcm.SAMPLE_RATE // 1000
 WARM_UP_MS = 15_000
 
 
-def track(folder: Path, source: str, imported: bool = False) -> Iterator[pcm.Samples]:
+def track(meeting: Meeting, source: str) -> Iterator[pcm.Samples]:
     """A recorded microphone's comes without the echo of the other side."""
-    pieces = _stored(folder, source)
-    if source == MICROPHONE and not imported and SYSTEM in sources(folder):
-        pieces = cancel(pieces, _stored(folder, SYSTEM))
+    pieces = stored(meeting.folder, source)
+    if source == MICROPHONE and not meeting.imported and SYSTEM in sources(meeting.folder):
+        pieces = cancel(pieces, stored(meeting.folder, SYSTEM))
     yield from pieces
 
 
@@ -45,7 +45,7 @@ def resume(
         unwanted = max(unwanted - len(piece), 0)
 
 
-def _stored(folder: Path, source: str) -> Iterator[pcm.Samples]:
+def stored(folder: Path, source: str) -> Iterator[pcm.Samples]:
     if source in tracks.present(folder):
         yield from tracks.read(folder, source)
         return

@@ -69,7 +69,7 @@ class _Reading:
 
     def _pieces(self, source: str) -> Iterator[pcm.Samples]:
         length = 0
-        for piece in replay.track(self._meeting.folder, source, self._meeting.imported):
+        for piece in replay.track(self._meeting, source):
             length += len(piece)
             yield piece
         self._longest_ms = max(self._longest_ms, pcm.to_ms(length))

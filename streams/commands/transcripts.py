@@ -65,9 +65,8 @@ def styled_by_channel(final: Final, styled: Callable[[Final], Final]) -> Final:
 
 
 def _styled_part(final: Final, segments: list[Segment], styled: Callable[[Final], Final]) -> Final:
-    heard, channel = text.join(segment.text for segment in segments), segments[0].channel
-    written = styled(replace(final, text=heard, segments=tuple(segments)))
-    return replace(written, segments=tuple(replace(s, channel=channel) for s in written.segments))
+    heard = text.join(segment.text for segment in segments)
+    return styled(replace(final, text=heard, segments=tuple(segments)))
 
 
 def with_speakers(name: str, final: Final, said: list[Speech], output_format: str) -> str:

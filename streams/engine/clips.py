@@ -11,6 +11,7 @@ from typing import IO
 
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, Samples, from_seconds, mixed
+from streams.engine import inaudible
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Ending, Event, Final, Segment
 from streams.engine.multichannel import MultichannelTranscription
@@ -62,7 +63,8 @@ async def transcribe_file(
                 else:
                     file.right_of_way.close()
                 if isinstance(event, Final):
-                    event = replace(event, warnings=(*file.audio.warnings, *event.warnings))
+                    warnings = *file.audio.warnings, *inaudible.warnings(event.segments)
+                    event = replace(event, warnings=warnings)
                 yield event
 
 
@@ -118,6 +120,7 @@ async def feed(
     """An empty piece says that there is nothing more just yet. Each of `channels` is a row."""
     events: asyncio.Queue[Event] = asyncio.Queue()
     loop = asyncio.get_running_loop()
+    hints = replace(hints, marks=True)
     open_one = partial(engine.open, priority=priority, label=label, hints=hints, slot=slot)
     transcription = (
         MultichannelTranscription(events.put_nowait, channels, open_one)

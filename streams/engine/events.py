@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-# Stands in a transcript for speech in which the model found no words.
-INAUDIBLE = "[inaudible]"
-
 
 @dataclass(frozen=True)
 class Word:

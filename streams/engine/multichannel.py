@@ -78,7 +78,6 @@ class MultichannelTranscription:
             max(finals, key=lambda final: len(final.text)),
             text=text.join(segment.text for segment in segments),
             segments=tuple(segments),
-            warnings=tuple(dict.fromkeys(each for final in finals for each in final.warnings)),
         )
 
     def _end(self, ending: Ending) -> None:

@@ -1,11 +1,19 @@
 """Tells a listener the text that has been read, in the owner's spelling. It takes no lock."""
 
+from dataclasses import replace
+from heapq import merge
+
 from streams.audio.pcm import to_ms
 from streams.engine import inaudible, text
-from streams.engine.events import Final, Listener, Partial, Segment
+from streams.engine.events import Final, Listener, Partial, Segment, Word
+from streams.engine.pauses import frames_in
 from streams.engine.recognizer import Reading
+from streams.engine.speech import FRAME_MS, Speech
 from streams.engine.vocabulary import Vocabulary
 from streams.engine.windows import DECAY, Window
+
+# Less speech without words is mostly a laugh or a long "um".
+SHORTEST_MARKED = frames_in(1)
 
 
 class Transcript:
@@ -20,7 +28,7 @@ class Transcript:
     def add(self, window: Window, reading: Reading) -> None:
         """A window's final text. Its words have their times in the recording."""
         if self._marks:
-            reading = inaudible.marked(window, reading)
+            reading = _marked(window, reading)
         if not text.letters(reading.text):
             return
         self.heard.append(reading.text)
@@ -42,8 +50,7 @@ class Transcript:
 
     def final(self, duration_ms: int) -> Final:
         joined = text.join(segment.text for segment in self.segments)
-        warnings = inaudible.warnings(self.segments)
-        return Final(joined, tuple(self.segments), duration_ms, self.language, tuple(warnings))
+        return Final(joined, tuple(self.segments), duration_ms, self.language)
 
     def _segment(self, window: Window, reading: Reading) -> Segment:
         start = to_ms(max(window.start, window.speech_start - DECAY))
@@ -51,3 +58,20 @@ class Transcript:
         words = (word.between(start, end) for word in self.vocabulary.rewrite_words(reading.words))
         written = self.vocabulary.rewrite(reading.text)
         return Segment(len(self.segments), start, end, written, tuple(words))
+
+
+def _marked(window: Window, reading: Reading) -> Reading:
+    """With a mark wherever speech has no words. Text without word times shows no gaps."""
+    if text.letters(reading.text) and not reading.words:
+        return reading
+    speech, start = Speech(window.frames), to_ms(window.start)
+    gaps = speech.gaps([word.later(-start) for word in reading.words], range(len(window.frames)))
+    marks = [
+        Word(inaudible.MARK, gap.start * FRAME_MS, gap.stop * FRAME_MS, 0.0).later(start)
+        for gap in gaps
+        if speech.sure_frames(gap) >= SHORTEST_MARKED
+    ]
+    if not marks:
+        return reading
+    words = tuple(merge(reading.words, marks, key=lambda word: word.start_ms))
+    return replace(reading, text=text.join(word.text for word in words), words=words)

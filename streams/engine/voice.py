@@ -54,7 +54,8 @@ def is_hum(frames: Sequence[Frame]) -> bool:
 
 def _with_low_tones(frames: Samples) -> Samples:
     envelopes = np.abs(frames) - np.abs(frames).mean(axis=1, keepdims=True)
-    return frames + np.array([np.convolve(each, ENVELOPE_FILTER, "same") for each in envelopes])
+    tones: Samples = np.array([np.convolve(each, ENVELOPE_FILTER, "same") for each in envelopes])
+    return frames + tones
 
 
 @cache

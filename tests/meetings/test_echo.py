@@ -214,13 +214,13 @@ def test_work_resumes_anywhere_without_echo(recorded, from_ms):
 
 
 def test_the_compressed_audio_keeps_its_echo_and_is_read_without(recorded):
-    folder = recorded().folder
+    folder = (meeting := recorded()).folder
     compress(folder, threading.Event(), lambda: False)
     tracks.drop_uncompressed(folder)
     with replay.compressed(folder) as audio:
         assert pcm.levels(join(*audio.pieces())[:32_000])[0] > -30
     spoken = call()[1]
-    assert_only_the_owner(join(*replay.track(folder, MICROPHONE))[: len(spoken)], spoken, 5)
+    assert_only_the_owner(join(*replay.track(meeting, MICROPHONE))[: len(spoken)], spoken, 5)
 
 
 @pytest.mark.parametrize("imported", [True, False], ids=["an import", "no output's track"])
@@ -230,7 +230,7 @@ def test_other_meetings_are_read_as_they_are(recorded, imported):
         tracks.raw(meeting.folder, SYSTEM).unlink()
     stored = join(*tracks.read(meeting.folder, MICROPHONE))
     assert np.array_equal(join(*replay.resume(meeting, MICROPHONE, 0, None)), stored)
-    assert np.array_equal(join(*replay.track(meeting.folder, MICROPHONE, imported)), stored)
+    assert np.array_equal(join(*replay.track(meeting, MICROPHONE)), stored)
 
 
 def test_a_no_over_the_other_side_is_the_owners_and_their_words_are_not(tmp_path, prepared):

@@ -298,8 +298,8 @@ def test_each_track_comes_back_from_the_compressed_audio_on_time(tmp_path):
     compress(tmp_path, threading.Event(), lambda: False)
     tracks.drop_uncompressed(tmp_path)
     for source, at in ((MICROPHONE, 8000), (SYSTEM, 32_000)):
-        loud = np.flatnonzero(np.concatenate([*replay.track(tmp_path, source)]) > 0.15)
+        loud = np.flatnonzero(np.concatenate([*replay.stored(tmp_path, source)]) > 0.15)
         assert (loud[0], loud[-1]) == pytest.approx((at, at + 8000), abs=160)
     (tmp_path / tracks.COMPRESSED).write_bytes(b"not audio")
     with pytest.raises(MeetingError, match="damaged"):
-        next(replay.track(tmp_path, SYSTEM))
+        next(replay.stored(tmp_path, SYSTEM))
