@@ -539,6 +539,10 @@ paths:
                   description: With `word`, `verbose_json` has each word's times, if the model gives them
                   type: array
                   items: {enum: [segment, word]}
+                "include[]":
+                  description: With `logprobs`, `json` and the events of a stream have that field
+                  type: array
+                  items: {type: string}
                 stream:
                   description: >-
                     Sends events. `transcript.text.done` has the `languages` and `warnings`. With
@@ -549,7 +553,7 @@ paths:
         "200":
           description: >-
             The text, in the format that was asked for. In `verbose_json`, fields such as `tokens` and
-            `avg_logprob` are placeholders, and Parakeet's `language` is `unknown` unless one was set.
+            `no_speech_prob` are placeholders, and Parakeet's `language` is `unknown` unless one was set.
           headers:
             X-Hex-Warnings: {description: "The warnings as a JSON list, if any", schema: {type: string}}
           content:
@@ -577,6 +581,28 @@ paths:
                         end: {type: number}
                         text: {type: string}
                         speaker: {type: string}
+                        avg_logprob: {description: The mean logarithm of its words' confidences, type: number}
+                  words:
+                    description: In `verbose_json`, if they were asked for
+                    type: array
+                    items:
+                      type: object
+                      required: [word, start, end]
+                      properties:
+                        word: {type: string}
+                        start: {type: number}
+                        end: {type: number}
+                        probability: {description: The word's confidence, type: [number, "null"]}
+                  logprobs:
+                    description: A token for each word, with the logarithm of its confidence
+                    type: array
+                    items:
+                      type: object
+                      required: [token, logprob, bytes]
+                      properties:
+                        token: {type: string}
+                        logprob: {type: number}
+                        bytes: {type: array, items: {type: integer}}
                   warnings: {$ref: "#/components/schemas/Warnings"}
             text/plain: {}
             text/event-stream: {}

@@ -60,7 +60,7 @@ class BookmarkRow(BaseModel):
 
 
 class RoleRow(BaseModel):
-    speech: list[tuple[str, int, int, float | None] | tuple[str, int, int]]
+    speech: list[tuple[str, int, int]]
     speaker: int | None = None
 
 
