@@ -13,6 +13,7 @@ from meetings.models import Entry, Job
 from meetings.work import replay
 from meetings.work.transcribing import entry_for
 from streams.audio import pcm
+from streams.engine import inaudible
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Segment
@@ -79,5 +80,6 @@ class _Reading:
         last_ms = (await self._meeting.entries.aaggregate(last=Max("start_ms")))["last"]
         if last_ms is not None and last_ms > self._longest_ms:
             raise MeetingError("Its audio is damaged: it ends before the transcript does.")
-        if last_ms is not None and not entries:
+        has_words = any(entry.text.replace(inaudible.MARK, "").strip() for entry in entries)
+        if last_ms is not None and not has_words:
             raise MeetingError("The model found no speech.")

@@ -87,7 +87,7 @@ def warnings(left_out: list[Track], unreadable: list[Track]) -> list[str]:
 
 def _converse(power: Power, in_two_languages: bool) -> bool:
     """Whether the last of these tracks takes part in the others' conversation."""
-    if len(survey.distinct(power)) < len(power):
+    if len(survey.distinct(power)) < len(power) or _is_mixed_in(power):
         return False
     talking = survey.talking(power)
     others, last = talking[:-1].any(axis=0), talking[-1]
@@ -100,6 +100,14 @@ def _converse(power: Power, in_two_languages: bool) -> bool:
     return bool(
         both.sum() <= SIDE_BY_SIDE * sparser and lasting.sum() <= PLAINLY_SIDE_BY_SIDE * sparser
     )
+
+
+def _is_mixed_in(power: Power) -> bool:
+    """Whether the last track is a part of another, as where a screen recorder adds a mix of all."""
+    levels = crosstalk.above_floor(power).sum(axis=2)
+    as_loud = (levels[-1] > survey.LOUD * levels[-1].max()) & (levels < crosstalk.TIE * levels[-1])
+    copied = crosstalk.copies(power)[:, -1] & as_loud
+    return bool(copied.any() and not crosstalk.solos(power)[-1].any())
 
 
 def _describe(index: int, stream: av.AudioStream) -> Track:

@@ -131,7 +131,8 @@ def _overlap(first: Words, second: Words) -> int:
 def _halves(passage: Passage, gap: range) -> list[range]:
     if len(gap) < 3 * SHORTEST_GAP:
         return []
-    inner = gap[len(gap) // 4 : -len(gap) // 4]
+    margin = max(len(gap) // 4, SHORTEST_GAP)
+    inner = gap[margin:-margin]
     cut = inner[quietest(passage.frames[inner.start : inner.stop])]
     halves = range(gap.start, cut), range(cut, gap.stop)
     return [each for half in halves for each in passage.speech.gaps((), half)]

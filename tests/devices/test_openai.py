@@ -68,7 +68,7 @@ def test_a_file_past_the_limit(scripted):
 
 
 def test_json_with_fields_that_mean_nothing_here(either_engine):
-    fields = {"model": "gpt-4o-transcribe", "temperature": 0.2, "include": ["logprobs"]}
+    fields = {"model": "gpt-4o-transcribe", "temperature": 0.2, "chunking_strategy": "auto"}
     heard = transcribe(either_engine, language="en", prompt="A note to Maria. " * 200, **fields)
     assert words(heard.text) == words(BOTH)
 

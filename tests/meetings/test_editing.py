@@ -42,7 +42,7 @@ def test_files_search_and_subtitles_follow_an_edit_and_a_restore():
     assert stored["entries"][0]["text"] == "We met Siobhán Roe today. She was late."
     assert "Siobhán Roe" in formats.render(meeting, queries.transcript(meeting), "srt")
     assert (found("Siobhán"), found("Shivon")) == (1, 0)
-    assert ["today.", 3000, 3900] in meeting.entries.get().words
+    assert ["today.", 3000, 3900, None] in meeting.entries.get().words
     editing.edit(entry, "Another try.", entry.text)
     editing.restore(entry)
     assert (entry.text, entry.words, entry.original_text) == (HEARD, words, None)
@@ -116,8 +116,8 @@ def test_the_timed_words_of_any_edit_spell_it_in_order():
     for _ in range(25):
         words = chance.choices([*HEARD.split(), "new", "—", "x"], k=chance.randint(1, 12))
         editing.edit(entry, " ".join(words), entry.text)
-        assert [word for word, _, _ in entry.words] == words
-        moments = [ms for _, *span in entry.words for ms in span]
+        assert [word for word, *_ in entry.words] == words
+        moments = [ms for _, *span, _ in entry.words for ms in span]
         assert moments == sorted(moments)
         assert entry.start_ms <= moments[0] <= moments[-1] <= entry.end_ms
 

@@ -52,6 +52,16 @@ def test_each_format_gives_the_words_and_the_deltas_add_up(parakeet, encoding):
     assert "".join(event["delta"] for event in of_kind(events, DELTA)) == events[-1]["transcript"]
 
 
+def test_logprobs_come_once_they_are_included(parakeet):
+    with RealtimeClient(parakeet) as client:
+        assert "logprobs" not in client.append(say()).commit().until(COMPLETED)[-1]
+        include = ["item.input_audio_transcription.logprobs"]
+        client.tell("session.update", session={"type": "transcription", "include": include})
+        completed = client.append(say()).commit().until(COMPLETED)[-1]
+    assert "".join(token["token"] for token in completed["logprobs"]) == completed["transcript"]
+    assert -1 < min(token["logprob"] for token in completed["logprobs"]) < 0
+
+
 def test_turns_are_told_in_order_with_their_times(server):
     spoken = len(say()) // 16
     with RealtimeClient(server) as client:

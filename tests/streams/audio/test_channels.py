@@ -145,8 +145,9 @@ def test_a_commentary_beside_a_call_is_named_and_not_read():
     assert "--track 3" in warnings
 
 
-def test_a_track_that_is_part_of_the_main_one_is_not_read_again():
-    rows = on_channels((0, 0, say(LONG_SENTENCE)), (1, 7, say(SENTENCE, "woman")))
+@pytest.mark.parametrize("seconds", [4, 7, 11])
+def test_a_track_that_is_part_of_the_main_one_is_not_read_again(seconds):
+    rows = on_channels((0, 0, say(LONG_SENTENCE)), (1, seconds, say(SENTENCE, "woman")))
     apart, _, warnings = read(with_tracks(rows.sum(axis=0), *rows))
     assert apart == []
     assert "without tracks 2, 3" in warnings

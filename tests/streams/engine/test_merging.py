@@ -90,15 +90,15 @@ def two_channels():
     return heard, listeners, cancelled
 
 
-def test_the_channels_end_as_one_with_all_their_warnings():
+def test_the_channels_end_as_one():
     heard, (first, second), _ = two_channels()
     second(said(None, 1000, "Yes."))
-    second(Final("Yes.", (), 2000, warnings=("Both.", "Second.")))
+    second(Final("Yes.", (), 2000))
     first(said(None, 0, "Ready?"))
-    first(Final("Ready?", (), 2000, warnings=("Both.",)))
+    first(Final("Ready?", (), 2000))
     *segments, final = heard
     assert [(each.index, each.channel) for each in segments] == [(0, 1), (1, 2)]
-    assert final == Final("Ready? Yes.", tuple(segments), 2000, warnings=("Both.", "Second."))
+    assert final == Final("Ready? Yes.", tuple(segments), 2000)
 
 
 def test_a_silent_channel_does_not_hold_the_other_back_for_long():

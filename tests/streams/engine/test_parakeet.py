@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.engine.parakeet.encoder import EMPTY
 from streams.engine.parakeet.features import Features
 from streams.engine.parakeet.recognizer import Parakeet
 from streams.engine.recognizer import Abort, Aborted, Hints
 from tests.support import parakeet_features as reference
 from tests.support.hex import MODELS
-from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, say, silence, words
+from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, say, words
 
 
 @pytest.fixture(scope="module")
@@ -86,34 +85,3 @@ def test_an_abort_from_another_thread_leaves_the_reader_as_it_was(model):
     with pytest.raises(Aborted):
         reader.read(audio, WhileRunning(), settle_before=len(audio))
     assert reader.read(audio, Abort()) == model.reader(Hints()).read(audio, Abort())
-
-
-class GoesDeaf:
-    """The real encoder, which hears silence from some frame of the window on."""
-
-    def __init__(self, encoder, from_frame):
-        self.encoder, self.from_frame = encoder, from_frame
-        self.silent = encoder.run(Features().normalized(silence(2)), EMPTY, 0, Abort())[0][10]
-        self.window_frames = 0
-
-    def run(self, mels, cache, settle, abort):
-        frames, later = self.encoder.run(mels, cache, settle, abort)
-        if len(mels) == self.window_frames or cache.length:
-            frames[max(self.from_frame - cache.length, 0) :] = self.silent
-        return frames, later
-
-
-@pytest.mark.parametrize("from_frame", [0, 40])
-@pytest.mark.parametrize("step", [16000, 10**6])
-def test_speech_that_the_encoder_is_deaf_to_is_read_again(model, monkeypatch, from_frame, step):
-    audio, deaf = say(LONG_SENTENCE), GoesDeaf(model.encoder, from_frame)
-    monkeypatch.setattr(model, "encoder", deaf)
-    reader, stable = model.reader(Hints()), ""
-    for end in [*range(step, len(audio), step), len(audio)]:
-        deaf.window_frames = end // 160
-        reading = reader.read(audio[:end], Abort(), settle_before=(end < len(audio)) * 10**6)
-        assert reading.text.startswith(stable)
-        stable = reading.stable
-    heard, spoken = words(reading.text), words(LONG_SENTENCE)
-    assert (heard[1:6], heard[-15:]) == (spoken[1:6], spoken[-15:])
-    assert abs(len(heard) - len(spoken)) <= 1

@@ -1,23 +1,28 @@
-"""Parakeet on speech with pauses, on single words and on abrupt endings."""
+"""Parakeet on speech with pauses, on single words, on abrupt endings and on several voices."""
 
 import itertools
 import queue
 from contextlib import closing
+from unittest import mock
 
+import numpy as np
 import pytest
 
-from streams.engine.events import Ending, Segment
+from streams.engine.check import Check
+from streams.engine.events import Ending, Partial, Segment
 from streams.engine.local import LocalTranscription
 from streams.engine.models import catalog
 from streams.engine.parakeet.decoder import Token
+from streams.engine.parakeet.encoder import EMPTY
+from streams.engine.parakeet.features import Features
 from streams.engine.parakeet.recognizer import Parakeet
 from streams.engine.parakeet.searching import count_spoken
-from streams.engine.recognizer import Hints
+from streams.engine.recognizer import Abort, Hints
 from streams.engine.scheduler import Priority, Scheduler
 from streams.engine.slot import Slot
 from streams.engine.vocabulary import Vocabulary
 from tests.support.hex import MODELS, PATIENCE, eventually
-from tests.support.speech import OTHER_SENTENCE, SENTENCE, say, silence, words
+from tests.support.speech import LONG_SENTENCE, OTHER_SENTENCE, SENTENCE, join, say, silence, words
 
 DOORS = {
     "file": (Priority.BACKGROUND, False),
@@ -58,8 +63,12 @@ class Talk:
 
 
 @pytest.fixture(scope="module")
-def talk(prepared):
-    model = Parakeet(MODELS / prepared("parakeet_v3"))
+def model(prepared):
+    return Parakeet(MODELS / prepared("parakeet_v3"))
+
+
+@pytest.fixture(scope="module")
+def talk(model):
     slot = Slot(catalog.find("parakeet_v3"), recognizer=model, partials=True, joins=True)
     with closing(Scheduler()) as scheduler:
         yield lambda door="file", language="auto": Talk(scheduler, slot, door, language)
@@ -136,3 +145,53 @@ def test_audio_that_ends_inside_a_word_keeps_the_words_before_and_invents_none(t
 def test_last_words_go_when_they_are_crowded_or_unlikely(frames, probabilities, kept):
     tokens = [Token(0, frame, 1, p) for frame, p in zip(frames, probabilities, strict=True)]
     assert count_spoken(tokens) == kept
+
+
+def by_seconds(samples, door):
+    return [samples] if door == "file" else np.array_split(samples, len(samples) // 16000)
+
+
+@pytest.mark.parametrize("door", DOORS)
+def test_a_quiet_voice_on_the_telephone_between_two_loud_ones_is_heard(talk, door):
+    spectrum = np.fft.rfft(quiet := say(OTHER_SENTENCE, "woman"))
+    hertz = np.fft.rfftfreq(len(quiet), 1 / 16000)
+    quiet = np.fft.irfft(spectrum * (hertz > 300) * (hertz < 3400)).astype(np.float32) / 20
+    samples = join(say(), quiet, say())
+    samples += np.random.default_rng(0).normal(0, 0.0004, len(samples)).astype(np.float32)
+    heard = talk(door).say(*by_seconds(samples, door)).finish().text
+    assert words(heard) == words(f"{SENTENCE} {OTHER_SENTENCE} {SENTENCE}")
+
+
+class Skips:
+    """The real encoder, which takes a passage for silence from some frame on."""
+
+    def __init__(self, encoder, from_frame):
+        self.encoder, self.from_frame = encoder, from_frame
+        self.silent = encoder.run(Features().normalized(silence(2)), EMPTY, 0, Abort())[0][10]
+        self.in_a_passage = True
+
+    def run(self, mels, cache, settle, abort):
+        frames, later = self.encoder.run(mels, cache, settle, abort)
+        if self.in_a_passage:
+            frames[max(self.from_frame - cache.length, 0) :] = self.silent
+        return frames, later
+
+
+@pytest.mark.parametrize("from_frame", [0, 40])
+@pytest.mark.parametrize("door", DOORS)
+def test_what_the_model_skips_is_read_alone(talk, model, monkeypatch, door, from_frame):
+    skips, read_alone = Skips(model.encoder, from_frame), Check._read_alone
+
+    def without_the_fault(*arguments):
+        with mock.patch.object(skips, "in_a_passage", False):
+            return read_alone(*arguments)
+
+    monkeypatch.setattr(model, "encoder", skips)
+    monkeypatch.setattr(Check, "_read_alone", without_the_fault)
+    speaker = talk(door).say(*by_seconds(say(LONG_SENTENCE), door))
+    partials = [event for event in [*speaker.events.queue] if isinstance(event, Partial)]
+    text = speaker.finish().text
+    assert all(text.startswith(partial.stable) for partial in partials)
+    heard, spoken = words(text), words(LONG_SENTENCE)
+    assert (heard[1:6], heard[-15:]) == (spoken[1:6], spoken[-15:])
+    assert abs(len(heard) - len(spoken)) <= 1

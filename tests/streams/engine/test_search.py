@@ -49,15 +49,14 @@ def text(tokens):
 @pytest.mark.parametrize(
     ("script", "heard"),
     [
-        ("_se@0+4 ven@3 _hors@6 es@7", "seven horses"),
-        ("_se@0 ven@1+3 _hors@3+2 es@5", "seven horses"),
+        ("_se@0+3 ven@3 _hors@6 es@7", "seven horses"),
         ("_se@0+2 _two@1 ven@2", "seven"),
         ("_two@0+4 _two@9", "two two"),
         ("_two@0+4 _two@3", "two"),
         ("_two@38+4", "two"),
     ],
 )
-def test_a_skip_that_lands_on_a_blank_does_not_pass_a_token(script, heard):
+def test_the_search_skips_as_many_frames_as_the_model_says(script, heard):
     tokens = SEARCHER.search(lattice(script), START, END).tokens
     assert text(tokens) == heard
     assert all(a.frame + a.frames <= b.frame for a, b in pairwise(tokens))

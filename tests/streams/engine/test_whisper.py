@@ -165,7 +165,7 @@ BOTH = (" One", 0, 800), (" two", 800, 2000)
 def test_a_sound_reading_takes_one_quick_pass(script):
     reader, passes = script(heard(*BOTH))
     reading = reader.read(TWO_SECONDS, Abort())
-    assert reading.words == (Word("One", 0, 800), Word("two", 1136, 2000))
+    assert reading.words == (Word("One", 0, 800, 1), Word("two", 1136, 2000, 1))
     assert (reading.provisional, passes) == (False, ["quick"])
 
 
@@ -188,7 +188,7 @@ def test_a_repeating_or_doubtful_reading_is_made_again(script, faulty):
 def test_skipped_speech_is_read_apart_in_its_own_language(script, wholes):
     parts = heard((" One", 200, 800)), heard((" zwei", 200, 800), language="de")
     reading = script(*wholes, *parts)[0].read(TWO_SECONDS, Abort())
-    assert reading.words == (Word("One", 200, 800), Word("zwei", 1200, 1800))
+    assert reading.words == (Word("One", 200, 800, 1), Word("zwei", 1200, 1800, 1))
     assert (reading.text, reading.language) == ("One zwei", "de")
 
 
