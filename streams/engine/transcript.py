@@ -6,14 +6,10 @@ from heapq import merge
 from streams.audio.pcm import to_ms
 from streams.engine import inaudible, text
 from streams.engine.events import Final, Listener, Partial, Segment, Word
-from streams.engine.pauses import frames_in
 from streams.engine.recognizer import Reading
-from streams.engine.speech import FRAME_MS, Speech
+from streams.engine.speech import FRAME_MS, SHORTEST_GAP, Speech
 from streams.engine.vocabulary import Vocabulary
 from streams.engine.windows import DECAY, Window
-
-# Less speech without words is mostly a laugh or a long "um".
-SHORTEST_MARKED = frames_in(1)
 
 
 class Transcript:
@@ -69,7 +65,9 @@ def _marked(window: Window, reading: Reading) -> Reading:
     marks = [
         Word(inaudible.MARK, gap.start * FRAME_MS, gap.stop * FRAME_MS, 0.0).later(start)
         for gap in gaps
-        if speech.sure_frames(gap) >= SHORTEST_MARKED
+        if (sure := speech.sure_frames(gap)) >= SHORTEST_GAP
+        # A short sound beside a word may be that word, mistimed. Alone, it is an answer.
+        or (not reading.words and 2 * sure >= len(gap))
     ]
     if not marks:
         return reading

@@ -123,7 +123,7 @@ def segments(said, heard, marks=True):
     return transcript.segments
 
 
-def test_a_second_of_speech_without_words_is_marked_with_its_times():
+def test_speech_without_words_is_marked_with_its_times():
     [segment] = segments("abcdefgh", "ab     h")
     assert segment.text == "a b [inaudible] h"
     assert segment.words[2] == Word("[inaudible]", 2 * WORD_MS, 7 * WORD_MS, 0)
@@ -132,9 +132,13 @@ def test_a_second_of_speech_without_words_is_marked_with_its_times():
     ]
 
 
-def test_a_window_without_any_word_is_marked_but_a_short_sound_or_typed_text_is_not():
-    assert [segment.text for segment in segments("abcd", "")] == ["[inaudible]"]
-    assert segments("ab", "") == segments("abcd", "", marks=False) == []
+@pytest.mark.parametrize(
+    ("said", "heard", "text"),
+    [("abcd", "", "[inaudible]"), (" a ", "", "[inaudible]"), ("a b", "  a", "a")],
+)
+def test_a_short_sound_is_marked_only_where_no_word_can_be_its_own(said, heard, text):
+    assert [segment.text for segment in segments(said, heard)] == [text]
+    assert len(segments(said, heard, marks=False)) == bool(heard)
 
 
 def test_a_long_list_of_times_is_cut_short():
