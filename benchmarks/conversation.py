@@ -2,7 +2,7 @@
 
 `--real` names the recordings. `--only` picks parts, and how the exchanges are sent: `files` whole,
 and `paced` as streams at the pace of speech. `--seed` picks the exchanges' sentences. The engine
-was tuned on seeds 1 and 2.
+was tuned on seeds 0 to 5.
 """
 
 import json

@@ -15,7 +15,7 @@ from streams.engine.recognizer import Abort, Reader, Reading, Stage
 from streams.engine.speech import FRAME_MS, SHORTEST_GAP, SLACK, middle
 from streams.engine.text import letters
 from streams.engine.voice import FRAME
-from streams.engine.windows import Window, quietest
+from streams.engine.windows import QUIET_SPAN, Window, quietest
 
 # Words with less confidence than this don't show that the speech there was understood.
 BELIEVABLE = 0.5
@@ -56,7 +56,8 @@ class Check:
             if stage is Stage.GROWING and window is windows[-1]:
                 # Speech that goes on is checked only up to its last word or pause.
                 starts = [word.start_ms // FRAME_MS for word in believed]
-                spoken = range(span.start, max([passage.speech.utterances[-1].start, *starts]))
+                last = max([passage.speech.utterances[-1].start, *starts])
+                spoken = range(span.start, min(last, span.stop))
             for gap in passage.speech.gaps(believed, spoken):
                 words = self._fill(passage, words, gap, abort, MAX_DEPTH)
             lately = passage.index_of(window.speech_start - AFTER_SPEECH) // FRAME
@@ -129,10 +130,9 @@ def _overlap(first: Words, second: Words) -> int:
 
 
 def _halves(passage: Passage, gap: range) -> list[range]:
-    if len(gap) < 3 * SHORTEST_GAP:
-        return []
     margin = max(len(gap) // 4, SHORTEST_GAP)
-    inner = gap[margin:-margin]
+    if len(inner := gap[margin:-margin]) < QUIET_SPAN:
+        return []
     cut = inner[quietest(passage.frames[inner.start : inner.stop])]
     halves = range(gap.start, cut), range(cut, gap.stop)
     return [each for half in halves for each in passage.speech.gaps((), half)]

@@ -78,6 +78,20 @@ def test_whichever_sentences_are_skipped_each_word_comes_once_and_in_its_place(s
         assert abs(word.start_ms - true.start_ms) <= 2 * FRAME_MS
 
 
+@given(
+    st.lists(st.sampled_from(" abc"), min_size=1, max_size=24).map("".join).filter(str.strip),
+    st.lists(st.tuples(st.integers(0, 2000), st.integers(80, 900), st.floats(0, 1)), max_size=8),
+    st.integers(0, 3),
+    st.sampled_from(Stage),
+)
+def test_any_reading_of_any_sound_keeps_its_believed_words(said, spans, most, stage):
+    heard, end = (), -200
+    for pause, length, confidence in spans:
+        heard += (Word("w", end + pause, end := end + pause + length, confidence),)
+    kept = checked(said, heard, Model(most), stage=stage).words
+    assert {word for word in heard if word.confidence >= 0.5} <= set(kept)
+
+
 def test_a_whole_reading_costs_nothing_more():
     assert checked("abc def", "abc def", model := Model()).text == "a b c d e f"
     assert model.readings == 0
