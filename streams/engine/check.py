@@ -4,6 +4,7 @@ Where voices overlap, or the level or the language changes, Parakeet often write
 the rest for silence. It reads the same speech well by itself.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -29,8 +30,8 @@ MAX_DEPTH = 4
 MISTIMED_MS = 1000
 # A few words are noise if the detector's doubt times the model's is above this.
 NOISE_DOUBT, MOST_NOISE_WORDS = 0.045, 4
-# A doubtful sound this soon after speech is more often a last word than a noise.
-AFTER_SPEECH = from_seconds(3)
+# Once someone has clearly spoken, a doubtful sound is more often their short answer.
+NOISE_DOUBT_AFTER_SPEECH = 0.125
 
 Words = tuple[Word, ...]
 
@@ -42,6 +43,8 @@ class Check:
         self._make_reader = make_reader
         self._readings: dict[range, Words] = {}
         """By their place in the recording, so that no later step pays for them again."""
+
+        self._first_speech = math.inf
 
     def run(
         self, passage: Passage, heard: Reading, windows: list[Window], stage: Stage, abort: Abort
@@ -60,11 +63,13 @@ class Check:
                 spoken = range(span.start, min(last, span.stop))
             for gap in passage.speech.gaps(believed, spoken):
                 words = self._fill(passage, words, gap, abort, MAX_DEPTH)
-            lately = passage.index_of(window.speech_start - AFTER_SPEECH) // FRAME
-            doubt = passage.speech.doubt(range(min(lately, span.start), span.stop))
-            if _is_noise(own := _within(span, words), doubt):
+            own, doubt = _within(span, words), passage.speech.doubt(span)
+            limit = NOISE_DOUBT_AFTER_SPEECH if self._first_speech < window.start else NOISE_DOUBT
+            if len(own) <= MOST_NOISE_WORDS and doubt * (1 - _confidence(own)) > limit:
                 words = tuple(word for word in words if word not in own)
-            if doubt > NOISE_DOUBT and len(_within(span, anchors)) <= MOST_NOISE_WORDS:
+            if own and doubt <= limit:
+                self._first_speech = min(self._first_speech, window.start)
+            if doubt > limit and len(_within(span, anchors)) <= MOST_NOISE_WORDS:
                 anchors = [word for word in anchors if middle(word) not in span]
         stable = max((n for n, word in enumerate(words, 1) if word in anchors), default=0)
         return Reading.of_words(words, stable)
@@ -99,11 +104,6 @@ class Check:
 
 def _is_believed(word: Word) -> bool:
     return _confidence([word]) >= BELIEVABLE
-
-
-def _is_noise(words: Words, detectors_doubt: float) -> bool:
-    doubt = detectors_doubt * (1 - _confidence(words))
-    return len(words) <= MOST_NOISE_WORDS and doubt > NOISE_DOUBT
 
 
 def _spliced(words: Words, gap: range, found: Words) -> Words:

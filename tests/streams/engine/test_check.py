@@ -1,5 +1,6 @@
 """The check and the marks, with a made-up model for which each pitch is a word."""
 
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -121,6 +122,15 @@ def test_a_guess_gives_way_to_a_better_reading_but_not_to_another_guess():
 )
 def test_a_word_is_noise_only_if_the_model_and_the_detector_both_doubt(voice, confidence, kept):
     assert checked(" a ", timed(" a", confidence), voice=voice).text == kept
+
+
+def test_the_same_doubtful_word_is_an_answer_once_someone_has_spoken():
+    check, answer = Check(Model), window(" a ", voice=0.75)
+    checked("abc", "abc", check=check)
+    later = [replace(answer, start=160_000, end=160_000 + answer.end)]
+    heard = Reading.of_words(timed(" a", 0.6), 0)
+    for each, text in (check, "a"), (Check(Model), ""):
+        assert each.run(Passage.unshortened(later), heard, later, Stage.LAST, Abort()).text == text
 
 
 def test_speech_that_goes_on_is_not_read_alone_yet_and_no_gap_is_read_twice():
