@@ -55,20 +55,19 @@ class Check:
         # What comes after the last of these may still change.
         anchors = [*filter(_is_believed, heard.words[: len(heard.stable.split())])]
         for window in windows:
-            span = spoken = passage.frames_of(window)
-            if stage is Stage.GROWING and window is windows[-1]:
-                # Speech that goes on is checked only up to its last word or pause.
-                starts = [word.start_ms // FRAME_MS for word in believed]
-                last = max([passage.speech.utterances[-1].start, *starts])
-                spoken = range(span.start, min(last, span.stop))
-            for gap in passage.speech.gaps(believed, spoken):
+            span = passage.frames_of(window)
+            goes_on = stage is Stage.GROWING and window is windows[-1]
+            finished = _until_last_break(passage, span, believed) if goes_on else span
+            for gap in passage.speech.gaps(believed, finished):
                 words = self._fill(passage, words, gap, abort, MAX_DEPTH)
+
             own, doubt = _within(span, words), passage.speech.doubt(span)
             limit = NOISE_DOUBT_AFTER_SPEECH if self._first_speech < window.start else NOISE_DOUBT
             if len(own) <= MOST_NOISE_WORDS and doubt * (1 - _confidence(own)) > limit:
                 words = tuple(word for word in words if word not in own)
             if own and doubt <= limit:
                 self._first_speech = min(self._first_speech, window.start)
+            # A few words that may yet turn out to be noise are not stable.
             if doubt > limit and len(_within(span, anchors)) <= MOST_NOISE_WORDS:
                 anchors = [word for word in anchors if middle(word) not in span]
         stable = max((n for n, word in enumerate(words, 1) if word in anchors), default=0)
@@ -100,6 +99,12 @@ class Check:
         if _confidence(words) >= BELIEVABLE:
             return words
         return self._make_reader().read(audio, abort).words
+
+
+def _until_last_break(passage: Passage, span: range, words: Iterable[Word]) -> range:
+    """Speech that goes on is checked only up to its last word or pause."""
+    starts = (word.start_ms // FRAME_MS for word in words)
+    return range(span.start, min(max([passage.speech.utterances[-1].start, *starts]), span.stop))
 
 
 def _is_believed(word: Word) -> bool:
