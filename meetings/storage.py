@@ -35,13 +35,13 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         if findings:
             attribution.apply(meeting, findings)
         meeting.change(status=Status.COMPLETE, files_stale=False)
-        _warn_of_inaudible(meeting)
         meeting.jobs.filter(kind=Kind.FINISH).update(state=Job.State.DONE)
         if findings and not attribution.is_final(meeting, findings):
             meeting.want_speakers()
         if new_meetings_get_notes():
             Job.want(Kind.NOTES, meeting=meeting)
         entries = queries.without_word_times(meeting)
+        _warn_of_inaudible(meeting, entries)
         write_files(meeting, entries)
         index.put(meeting, entries)
     tracks.drop_uncompressed(meeting.folder)
@@ -72,17 +72,17 @@ def revise(meeting: Meeting, **fields: object) -> None:
     """For a change to anything that the index or the files also hold."""
     if meeting.change(**fields, files_stale=True):
         meeting.refresh_from_db()
-        if meeting.status == Status.COMPLETE:
-            _warn_of_inaudible(meeting)
         entries = queries.transcript(meeting)
+        if meeting.status == Status.COMPLETE:
+            _warn_of_inaudible(meeting, entries)
         note_basis.follow(meeting, entries)
         index.put(meeting, entries)
         transaction.on_commit(refresh_files)
 
 
-def _warn_of_inaudible(meeting: Meeting) -> None:
+def _warn_of_inaudible(meeting: Meeting, entries: list[Entry]) -> None:
     """The warning follows the marks, so it goes once the owner has written the words in."""
-    marked = (entry.segment for entry in meeting.entries.filter(text__contains=inaudible.MARK))
+    marked = (entry.segment for entry in entries if inaudible.MARK in entry.text)
     others = [each for each in meeting.warnings if not each.startswith(inaudible.WARNING)]
     meeting.change(warnings=[*others, *inaudible.warnings(marked)])
 

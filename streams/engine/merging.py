@@ -1,15 +1,13 @@
 """Puts the segments of several channels in the order of the conversation."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 
 from streams.engine.events import Segment
-from streams.engine.word_times import Span, spans
+from streams.engine.word_times import SENTENCE_END, Span, part, spans
 
-SENTENCE_END = re.compile(r"[.!?…。！？؟।\n][\s\"'”“’»«)」』]*$")
 # Inside a sentence, a shorter pause lets nobody in.
 PAUSE_MS = 500
 
@@ -28,7 +26,7 @@ def interleave(segments: Sequence[Segment]) -> list[Segment]:
             phrases.append((latest[segment.channel], place, phrase))
     phrases.sort(key=lambda each: each[0])
     return [
-        _part(segments[place], [span for *_, phrase in run for span in phrase])
+        part(segments[place], [span for *_, phrase in run for span in phrase])
         for place, run in groupby(phrases, key=lambda each: each[1])
     ]
 
@@ -63,13 +61,3 @@ def _phrases(own: list[Span]) -> Iterator[list[Span]]:
 
 def _is_break(before: Span, after: Span) -> bool:
     return after.start_ms - before.end_ms >= PAUSE_MS or bool(SENTENCE_END.search(before.text))
-
-
-def _part(segment: Segment, run: list[Span]) -> Segment:
-    return replace(
-        segment,
-        start_ms=run[0].start_ms,
-        end_ms=max(run[-1].end_ms, run[0].start_ms + 1),
-        text="".join(span.text for span in run).strip(),
-        words=tuple(chain.from_iterable(span.words for span in run)),
-    )

@@ -12,7 +12,7 @@ import numpy as np
 from streams.audio.pcm import Samples, to_ms
 from streams.engine.events import Word
 from streams.engine.pauses import CONTINUING_VOICE, frames_in
-from streams.engine.speech import Speech
+from streams.engine.speech import Speech, middle
 from streams.engine.voice import FRAME, Frame
 from streams.engine.windows import Window
 
@@ -66,8 +66,8 @@ class Passage:
 
     def in_recording(self, word: Word) -> Word:
         """Goes by the word's middle, since either end may reach over a shortened pause."""
-        index = min((word.start_ms + word.end_ms) // 2 // to_ms(FRAME), len(self.frames) - 1)
-        return word.later(to_ms(self.positions[max(index, 0)] - max(index, 0) * FRAME))
+        index = min(max(middle(word), 0), len(self.frames) - 1)
+        return word.later(to_ms(self.positions[index] - index * FRAME))
 
 
 def _without_long_pauses(frames: tuple[Frame, ...]) -> list[int]:

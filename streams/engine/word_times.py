@@ -1,15 +1,16 @@
 """Where a segment's words are, in its text and in time."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 from streams.engine import text
 from streams.engine.events import Segment, Word
 
 # Ends at a space, or between two letters of a script that has none.
 WORD = re.compile(rf"\S+?(?=\s|$|(?<={text.UNSPACED.pattern})(?=\w){text.UNSPACED.pattern})")
+SENTENCE_END = re.compile(r"[.!?…。！？؟।\n][\s\"'”“’»«)」』]*$")
 # Comparing takes quadratic time. Speech gives a segment fewer characters than this.
 LONGEST_COMPARED = 1000
 
@@ -54,6 +55,17 @@ def spans(segment: Segment) -> list[Span]:
         )
         for (start, first), (end, last) in pairwise(cuts)
     ]
+
+
+def part(segment: Segment, run: list[Span]) -> Segment:
+    """What these of its spans make up."""
+    return replace(
+        segment,
+        start_ms=run[0].start_ms,
+        end_ms=max(run[-1].end_ms, run[0].start_ms + 1),
+        text="".join(span.text for span in run).strip(),
+        words=tuple(chain.from_iterable(span.words for span in run)),
+    )
 
 
 def _cuts(line: str, words: tuple[Word, ...]) -> list[tuple[int, int]]:

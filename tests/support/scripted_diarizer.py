@@ -40,10 +40,13 @@ def _open(diarizer, folder, real=Diarizer.__init__):
         real(diarizer, folder)
 
 
-def _diarize(diarizer, pieces, count=None, real=Diarizer.diarize):
+def _diarize(diarizer, pieces, count=None, channels=(), real=Diarizer.diarize):
     if current_script().get("real_speakers"):
-        return real(diarizer, pieces, count)
+        return real(diarizer, pieces, count, channels)
     length_ms = pcm.to_ms(sum(map(len, pieces)))
+    if channels:
+        # It hears no voice, so that the channels alone say who spoke.
+        return diarization([])
     while current_script().get("stall_speakers"):
         time.sleep(0.01)
     script = current_script()
@@ -54,14 +57,6 @@ def _diarize(diarizer, pieces, count=None, real=Diarizer.diarize):
     if count:
         turns = [(min(speaker, count - 1), start, end) for speaker, start, end in turns]
     return diarization(turns, script.get("voiceprints"))
-
-
-def _diarize_channels(diarizer, pieces, channels, count=None, real=Diarizer.diarize_channels):
-    """It hears no voice, so that the channels alone say who spoke."""
-    if current_script().get("real_speakers"):
-        return real(diarizer, pieces, channels, count)
-    list(pieces)
-    return diarization([])
 
 
 def _equal_turns(length_ms, count):
@@ -83,5 +78,4 @@ def _start_builder(module, name, *arguments, real=preparation.start_module):
 
 def install():
     Diarizer.__init__, Diarizer.diarize = _open, _diarize
-    Diarizer.diarize_channels = _diarize_channels
     preparation.start_module = _start_builder

@@ -28,11 +28,9 @@ class Searcher:
     mask: Samples | None = None
     """Added to the tokens' scores."""
 
-    def encode(
-        self, mels: Samples, cache: Cache, keep: int, abort: Abort, shift: int = 0
-    ) -> tuple[Lattice, Cache]:
+    def encode(self, mels: Samples, cache: Cache, keep: int, abort: Abort) -> tuple[Lattice, Cache]:
         frames, later = self.encoder.run(mels, cache, keep, abort)
-        return Lattice(self.decoder, frames, cache.length + shift, abort, self.mask), later
+        return Lattice(self.decoder, frames, cache.length, abort, self.mask), later
 
     def search(self, lattice: Lattice, search: Search, end: int) -> Search:
         return [search, *self.steps(lattice, search, end)][-1]

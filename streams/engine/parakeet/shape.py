@@ -17,7 +17,3 @@ REACH = 4
 
 DECODER_WIDTH = 640
 BLANK = 8192
-
-
-def in_frames(samples: range) -> range:
-    return range(samples.start // SAMPLES_PER_FRAME, samples.stop // SAMPLES_PER_FRAME + 1)

@@ -9,15 +9,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, islice, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from streams.engine.events import Segment
-from streams.engine.merging import SENTENCE_END
 from streams.engine.speakers.turns import Turn
-from streams.engine.word_times import Span, spans
+from streams.engine.word_times import SENTENCE_END, Span, part, spans
 
 # What one word can count for. It never outweighs a change inside a fluent sentence.
 WORD_WEIGHTS = (150, 400)
@@ -53,7 +52,7 @@ def split(segments: Iterable[Segment], turns: Iterable[Turn]) -> list[tuple[int 
             parts[channel] = _split(own, own_turns, FARTHEST_MS)
         else:
             parts[channel] = _split(own, own_turns or [Turn(last_speaker + channel, 0, 1)], np.inf)
-    return [part for segment in segments for part in next(parts[segment.channel])]
+    return [each for segment in segments for each in next(parts[segment.channel])]
 
 
 def _split(
@@ -152,9 +151,4 @@ def _parts(segment: Segment, own: list[Span], speakers: list[int]) -> Iterator[t
         run = [span for _, span in pairs]
         start = segment.start_ms if run[0] is own[0] else run[0].start_ms
         end = segment.end_ms if run[-1] is own[-1] else run[-1].end_ms
-        line = "".join(span.text for span in run).strip()
-        words = tuple(chain.from_iterable(span.words for span in run))
-        yield (
-            speaker,
-            replace(segment, start_ms=start, end_ms=max(start, end), text=line, words=words),
-        )
+        yield speaker, replace(part(segment, run), start_ms=start, end_ms=max(start, end))

@@ -21,23 +21,18 @@ class Diarizer:
     def __init__(self, folder: Path) -> None:
         self._networks = Networks(folder)
 
-    def diarize(self, pieces: Iterable[Samples], count: int | None = None) -> Diarization:
-        """Finds up to `count` speakers, or without it as many as there seem to be."""
-        return assemble((chunk for [chunk] in voices.chunks(self._networks, pieces)), count)
-
-    def diarize_channels(
-        self, pieces: Iterable[Samples], channels: Sequence[int], count: int | None = None
+    def diarize(
+        self, pieces: Iterable[Samples], count: int | None = None, channels: Sequence[int] = ()
     ) -> Diarization:
-        """A piece has a row for each channel. Each with a voice gets a speaker, despite `count`."""
-        return assemble_channels(voices.chunks(self._networks, pieces), channels, count)
+        """Finds up to `count` speakers, or without it as many as there seem to be.
+
+        A piece has a row for each of `channels`. Each with a voice gets a speaker, despite `count`.
+        """
+        return assemble(voices.chunks(self._networks, pieces), count, channels or [None])
 
 
-def assemble(found: Iterable[voices.Chunk], count: int | None = None) -> Diarization:
-    return assemble_channels(([chunk] for chunk in found), [None], count)
-
-
-def assemble_channels(
-    found: Iterable[list[voices.Chunk]], channels: Sequence[int | None], count: int | None = None
+def assemble(
+    found: Iterable[list[voices.Chunk]], count: int | None, channels: Sequence[int | None]
 ) -> Diarization:
     if count is not None and not 1 <= count <= MAX_SPEAKERS:
         raise ValueError(f"The number of speakers must be from 1 to {MAX_SPEAKERS}.")

@@ -56,9 +56,7 @@ async def find_speakers(
 
     def run() -> Diarization:
         with closing(client.paced(pieces, report)) as paced:
-            if channels:
-                return _load(engine).diarize_channels(paced, channels, count)
-            return _load(engine).diarize(paced, count)
+            return _load(engine).diarize(paced, count, channels)
 
     client = _Client(engine, label, priority)
     # Hours of work must not take one of the loop's few shared threads.

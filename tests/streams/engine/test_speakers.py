@@ -13,7 +13,7 @@ from streams.engine.models.catalog import SPEAKERS, ModelError
 from streams.engine.models.store import ModelStore
 from streams.engine.scheduler import Job, Need, Priority, Scheduler
 from streams.engine.speakers import clustering, features, recognition, stage, voices
-from streams.engine.speakers.diarizer import Diarizer, assemble, assemble_channels
+from streams.engine.speakers.diarizer import Diarizer, assemble
 from streams.engine.speakers.turns import Diarization
 from streams.engine.speakers.vectors import unit
 from tests.support.hex import PATIENCE, eventually, until
@@ -96,15 +96,19 @@ def heard(people, likeness=0.0):
         yield voices.Chunk(index * step, 589, phrases)
 
 
+def on_one_channel(chunks, count=None):
+    return assemble(([chunk] for chunk in chunks), count, [None])
+
+
 def test_a_long_meeting_keeps_a_late_and_brief_speaker():
     people = [0, 0, 1, 2, 1] * 80 + [3] * 3 + [0, 1] * 5
-    found = assemble(heard(people, likeness=0.3))
+    found = on_one_channel(heard(people, likeness=0.3))
     assert [turn.speaker for turn in found.turns] == [who for who, _ in itertools.groupby(people)]
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_a_given_count_is_kept(count):
-    found = assemble(heard([0, 0, 1, 1, 2, 2] * 4), count)
+    found = on_one_channel(heard([0, 0, 1, 1, 2, 2] * 4), count)
     assert {turn.speaker for turn in found.turns} == set(range(count))
     assert len(found.voiceprints) == count
 
@@ -112,9 +116,9 @@ def test_a_given_count_is_kept(count):
 @pytest.mark.parametrize("count", [4, 5, 32])
 def test_no_voice_is_split_for_people_who_are_never_heard_alone(count):
     people = [0, 0, 1, 1, 2, 2] * 4
-    turns = assemble(heard(people), count).turns
+    turns = on_one_channel(heard(people), count).turns
     assert [turn.speaker for turn in turns] == [0, 1, 2] * 4
-    assert turns == assemble(heard(people)).turns
+    assert turns == on_one_channel(heard(people)).turns
 
 
 def test_a_given_count_parts_alike_voices_and_ignores_a_cough():
@@ -122,15 +126,15 @@ def test_a_given_count_parts_alike_voices_and_ignores_a_cough():
     cough = voices.Phrase(1, ((100, 170),), 1.2, unit(np.ones(192)).astype(np.float16))
     first, *rest = heard(people, likeness=0.75)
     chunks = [voices.Chunk(0, 589, (*first.phrases, cough)), *rest]
-    assert len(assemble(chunks).voiceprints) == 1
-    turns = [turn for turn in assemble(chunks, 2).turns if turn.end_ms - turn.start_ms > 2000]
+    assert len(on_one_channel(chunks).voiceprints) == 1
+    turns = [turn for turn in on_one_channel(chunks, 2).turns if turn.end_ms - turn.start_ms > 2000]
     assert [turn.speaker for turn in turns] == people
 
 
 @pytest.mark.parametrize(("count", "found"), [(None, 3), (1, 2), (2, 2), (3, 3), (5, 3)])
 def test_a_count_is_shared_among_channels_and_no_speaker_spans_two(count, found):
     steps = zip(heard([0, 0, 1, 1] * 4), heard([0] * 16), strict=True)
-    turns = assemble_channels(map(list, steps), [1, 3], count).turns
+    turns = assemble(map(list, steps), count, [1, 3]).turns
     places = {(turn.speaker, turn.channel) for turn in turns}
     assert sorted(speaker for speaker, _ in places) == [*range(found)]
     assert [channel for _, channel in places].count(3) == 1
@@ -210,7 +214,7 @@ class Counter:
         self.samples, self.go = 0, threading.Event()
         self.go.set()
 
-    def diarize(self, pieces, count):
+    def diarize(self, pieces, count, channels):
         for piece in pieces:
             self.samples += len(piece)
             assert self.go.wait(PATIENCE)
