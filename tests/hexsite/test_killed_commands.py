@@ -31,7 +31,9 @@ def write_and_stall(self, content):
     if mark in bytes(content):
         self.flush()
         print("stalled", flush=True)
-        time.sleep(600)
+        # A signal that comes just before a sleep is handled only after it.
+        for _ in range(6000):
+            time.sleep(0.1)
     return written
 
 disk.Writer.write = write_and_stall
