@@ -1,11 +1,10 @@
 """The filters of the meetings' templates."""
 
 import hashlib
-import re
 from datetime import date, datetime
 
 from django import template
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from common.wording import clock
@@ -132,12 +131,6 @@ def repeats_private_notes(meeting: Meeting) -> bool:
 @register.filter
 def has_previous_notes(meeting: Meeting) -> bool:
     return meeting.notes_versions.filter(current=False).exists()
-
-
-@register.filter
-def with_commands(message: str) -> SafeString:
-    """A message for the terminal has its commands in backticks."""
-    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter
