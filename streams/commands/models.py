@@ -47,6 +47,8 @@ def list_models() -> None:
         )
 
     table(("", "NAME", "STATE", "DOWNLOAD", "ON DISK", "LANGUAGES", "ABOUT"), map(row, listed))
+    for model in listed:
+        tell(model.missing_extra)
     if unfinished:
         click.echo(
             "`hex models prepare NAME` resumes an unfinished download, "
@@ -81,6 +83,7 @@ def prepare(name: str, origin: Path | None) -> None:
 def use(name: str, language: str | None) -> None:
     """Switch to a model, or to a folder with a CTranslate2 Whisper model."""
     model = catalog.find(name)
+    model.require_extra()
     wanted = model.checked_language(language) if language else LANGUAGE.get()
     language = language_for(model, wanted)
     server = control.find_server()
@@ -127,6 +130,8 @@ def choice_for_run(model_name: str | None, language: str | None) -> tuple[Model,
     """The choice in force, except where --model or --language says otherwise."""
     held, held_language = choice_in_force()
     model = catalog.find(model_name) if model_name else held
+    if model_name:
+        model.require_extra()
     if language:
         return model, model.checked_language(language)
     return model, language_for(model, held_language)

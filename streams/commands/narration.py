@@ -24,6 +24,7 @@ SMALL_MODEL = "whisper_base"
 
 def prepare_here(model: Model, origin: Path | None = None) -> None:
     """Installs a model, unless it is installed and no folder of other files is given."""
+    model.require_extra()
     store = model_store()
     if not origin:
         if store.installed(model):
@@ -48,7 +49,7 @@ async def narrate(engine: "Engine") -> None:
 
     while True:
         held, loaded = engine.held, engine.loaded
-        if not engine.store.installed(held.model):
+        if not (engine.store.installed(held.model) or held.model.missing_extra):
             _announce(held.model)
             _suggest_smaller(held.model)
             with progress_bar(logged=True) as report:

@@ -121,6 +121,7 @@ class Engine:
 
     async def prepare(self, model: Model) -> None:
         """Installs a model. It stops early only when everyone who asked for it has cancelled."""
+        model.require_extra()
         if self.store.installed(model):
             return
         preparation = self.preparations.get(model.name)

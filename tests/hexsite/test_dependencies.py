@@ -16,6 +16,7 @@ from tests.support.programs import need
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 EXTRAS = PROJECT["project"]["optional-dependencies"]
+OPTIONAL = EXTRAS["omi"] + EXTRAS["sensevoice"]
 REQUIRED = re.findall(r"^\w.*", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
 # Where the installed packages can't tell: those of other systems, and Daphne's plugin for Twisted.
 PROVIDERS = {
@@ -53,11 +54,11 @@ def providers():
 
 @pytest.mark.parametrize(
     ("folders", "extra"),
-    [(PACKAGES, "omi"), (["tests", "benchmarks", "docs"], "dev")],
+    [(PACKAGES, OPTIONAL), (["tests", "benchmarks", "docs"], EXTRAS["dev"])],
     ids=["app", "dev"],
 )
 def test_every_imported_package_is_declared(providers, folders, extra):
-    declared = by_name(REQUIRED + EXTRAS[extra])
+    declared = by_name(REQUIRED + extra)
     modules = {module for folder in folders for module in imported_by(folder)}
     assert {"django", "numpy"} < modules
     undeclared = [
@@ -77,7 +78,7 @@ def with_tested_versions(declared):
 
 
 def test_every_declared_package_has_a_tested_version_that_it_allows():
-    for requirement, tested in with_tested_versions(REQUIRED + EXTRAS["omi"] + EXTRAS["dev"]):
+    for requirement, tested in with_tested_versions(REQUIRED + OPTIONAL + EXTRAS["dev"]):
         assert tested in requirement.specifier, requirement
 
 
@@ -85,7 +86,7 @@ def test_an_install_without_the_constraints_gets_no_untested_major_version():
     """PyAV 19, for one, has dropped an argument without which no file is opened."""
     unbounded = {
         requirement.name
-        for requirement, tested in with_tested_versions(REQUIRED)
+        for requirement, tested in with_tested_versions(REQUIRED + EXTRAS["sensevoice"])
         if str(tested.major + 1) in requirement.specifier
     }
     assert unbounded == {"argon2-cffi", "cryptography", "pyOpenSSL", "Twisted"}

@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -37,7 +39,7 @@ class Model:
     """A catalog name, or the absolute path of the owner's own folder."""
 
     title: str
-    family: Literal["parakeet", "whisper", "remote", "speakers"]
+    family: Literal["parakeet", "whisper", "sensevoice", "remote", "speakers"]
     languages: tuple[str, ...]
     sources: tuple[Source, ...] = ()
     """Empty for the remote engine, or a folder of the owner's own."""
@@ -64,6 +66,22 @@ class Model:
     @property
     def language_names(self) -> list[str]:
         return sorted(map(languages.name_of, self.languages))
+
+    @property
+    def missing_extra(self) -> str:
+        """How to install the library that it needs, or nothing if it can run."""
+        if self.family != "sensevoice" or find_spec("sherpa_onnx"):
+            return ""
+        pip = r".venv\Scripts\pip" if sys.platform == "win32" else ".venv/bin/pip"
+        return (
+            f"{self.title} needs the extra `sensevoice`. In Hexsite's clone, run "
+            f'`{pip} install -c constraints.txt -e ".[sensevoice]"`. '
+            'With pipx, run `pipx inject hexsite "sherpa-onnx<3"`.'
+        )
+
+    def require_extra(self) -> None:
+        if problem := self.missing_extra:
+            raise ModelError(problem)
 
     def speaks(self, language: str) -> bool:
         return language == languages.AUTO or languages.spoken(language) in self.languages
@@ -126,6 +144,17 @@ CATALOG = (
         (sources.pinned("whisper_large_v3_turbo"),),
         820_000_000,
         "The most accurate Whisper. It is slow without a graphics card.",
+    ),
+    Model(
+        "sensevoice_small",
+        "SenseVoice Small",
+        "sensevoice",
+        languages.SENSEVOICE,
+        (sources.pinned("sensevoice_small"),),
+        240_000_000,
+        "For Chinese, Cantonese, Japanese, Korean and English. Hexsite has not been tried with "
+        "its real weights.",
+        credit="By FunAudioLLM at Alibaba (FunASR Model License), converted by sherpa-onnx.",
     ),
 )
 REMOTE = Model(

@@ -17,6 +17,7 @@ RELEASE_SECONDS = 1
 
 
 def load(model: Model, folder: Path) -> Recognizer:
+    model.require_extra()
     # numpy's BLAS threads would fight the model's own for the same cores.
     threadpool_limits(1, user_api="blas")
     # Whisper's threads spin while they wait, by default for so long that a busy computer suffers.
@@ -40,6 +41,10 @@ def _open(model: Model, folder: Path) -> Recognizer:
         from streams.engine.parakeet.recognizer import Parakeet
 
         return Parakeet(folder)
+    if model.family == "sensevoice":
+        from streams.engine.sensevoice import SenseVoice
+
+        return SenseVoice(folder, *model.sources)
     from streams.engine.whisper.recognizer import Whisper
 
     return Whisper(folder)
@@ -50,6 +55,10 @@ def build(model: Model, sources: dict[str, Path], folder: Path) -> None:
         from streams.engine.parakeet.build import build_parakeet
 
         build_parakeet(sources, folder)
+    elif model.family == "sensevoice":
+        from streams.engine.sensevoice import build_sensevoice
+
+        build_sensevoice(sources, folder)
     else:
         from streams.engine.whisper.build import build_whisper
 

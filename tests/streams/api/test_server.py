@@ -33,7 +33,7 @@ def test_models_lists_the_held_one_first_and_filters_by_language(only_base):
         "downloadBytes": 293_075_182,
         "supportsLanguageDetection": True,
     }
-    assert [model["installed"] for model in others] == [False] * 4
+    assert [model["installed"] for model in others] == [False] * 5
     assert "parakeet_v3" not in [model["id"] for model in only_base.get("/models?language=ZH").json]
     refusal = only_base.post("/transcriptions?model=parakeet_v3", encode(say())).refusal
     assert refusal == (409, "model-not-ready")
