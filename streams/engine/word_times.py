@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, chain, pairwise
 
-from streams.engine import text
+from streams.engine import chinese, text
 from streams.engine.events import Segment, Word
 
 # Ends at a space, or between two letters of a script that has none.
@@ -13,6 +13,8 @@ WORD = re.compile(rf"\S+?(?=\s|$|(?<={text.UNSPACED.pattern})(?=\w){text.UNSPACE
 SENTENCE_END = re.compile(r"[.!?…。！？؟।\n][\s\"'”“’»«)」』]*$")
 # Comparing takes quadratic time. Speech gives a segment fewer characters than this.
 LONGEST_COMPARED = 1000
+# Nobody pauses this long inside a word, whatever the dictionary makes of the characters.
+WORD_GAP_MS = 500
 
 
 @dataclass(frozen=True)
@@ -79,10 +81,16 @@ def _cuts(line: str, words: tuple[Word, ...]) -> list[tuple[int, int]]:
     starts = {offset: found.start() for offset, found in zip(offsets, written[1:], strict=False)}
     anchors = np.array(_anchors("".join(said), "".join(found[0] for found in written)))
     places = np.interp(list(accumulate(map(len, said[:-1]))), anchors[:, 0], anchors[:, 1])
-    return [
+    cuts = [
         (starts.pop(place), number)
         for number, place in enumerate(map(round, places), 1)
         if place in starts
+    ]
+    inside = chinese.inside_words(line)
+    return [
+        (place, number)
+        for place, number in cuts
+        if place not in inside or words[number].start_ms - words[number - 1].end_ms >= WORD_GAP_MS
     ]
 
 

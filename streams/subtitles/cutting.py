@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from streams.engine import text
+from streams.engine import chinese, text
 from streams.engine.events import Segment, Word
 from streams.engine.word_times import spans
 from streams.subtitles import lines
@@ -32,11 +32,23 @@ def cut(segments: Sequence[Segment], speaker: str) -> Iterator[Cue]:
 def _words(segments: Sequence[Segment]) -> list[Word]:
     """The written words, which differ from the timed ones after a style or a correction."""
     times = (each for segment in segments for each in _character_times(segment))
-    words = []
-    for piece in lines.pieces(text.join(text.one_line(segment.text) for segment in segments)):
+    said = text.join(text.one_line(segment.text) for segment in segments)
+    inside, place = chinese.inside_words(said), 0
+    words: list[Word] = []
+    for piece in lines.pieces(said):
         own = list(islice(times, len(piece.replace(" ", ""))))
-        words.append(Word(piece, own[0][0], own[-1][1]))
+        word = Word(piece, own[0][0], own[-1][1])
+        if place in inside and _may_join(words[-1], word):
+            last = words.pop()
+            word = Word(last.text + piece, last.start_ms, word.end_ms)
+        words.append(word)
+        place += len(piece)
     return words
+
+
+def _may_join(before: Word, after: Word) -> bool:
+    fits = lines.width(before.text + after.text) <= MAX_WIDTH
+    return fits and after.start_ms - before.end_ms < LONG_PAUSE_MS
 
 
 def _character_times(segment: Segment) -> Iterator[tuple[int, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate
 
+from streams.engine import chinese
 from streams.engine.text import UNSPACED
 
 MAX_WIDTH = 42
@@ -13,9 +14,11 @@ MAX_WIDTH = 42
 WIDE = MAX_WIDTH / 16
 
 _OPENING = "「『（【《〈“‘(\\["
+_CLOSING = "，。、；：！？）」』】》〉"
 _NEVER_FIRST = "ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々"
 BOUNDARY = re.compile(
-    r"(?<= )(?![!?:;»](?: |$))(?<!« )"  # French sets these marks apart from their word.
+    # French sets some marks apart from their word.
+    rf"(?<= )(?![!?:;»](?: |$)|[{_CLOSING}])(?<!« )"
     rf"|(?<=[^ {_OPENING}])(?=[{_OPENING}]?(?![{_NEVER_FIRST}])(?=\w){UNSPACED.pattern})"
     rf"|(?<={UNSPACED.pattern})(?<![{_OPENING}])(?=[A-Za-z0-9])"
     # Thai and Lao have no spaces between words, but these vowels begin a syllable.
@@ -75,13 +78,15 @@ def wrap(text: str, indent: float = 0) -> list[str]:
     """Two even lines, if one is too few. `indent` is the width of a label before the first."""
     if indent + width(text) <= MAX_WIDTH:
         return [text]
-    words = list(pieces(text))
+    words, inside = list(pieces(text)), chinese.inside_words(text)
+    starts = list(accumulate(map(len, words), initial=0))
 
-    def cost(count: int) -> tuple[float, float]:
+    def cost(count: int) -> tuple[float, bool, float]:
         top, bottom = (width(line) for line in halves(count))
         top += indent if count else indent - 1
         disturbance = break_between(words[count - 1], words[count]) if count else Break.PHRASE
-        return max(top, bottom, MAX_WIDTH), abs(top - bottom) + 1.5 * disturbance
+        unevenness = abs(top - bottom) + 1.5 * disturbance
+        return max(top, bottom, MAX_WIDTH), starts[count] in inside, unevenness
 
     def halves(count: int) -> list[str]:
         return ["".join(words[:count]).rstrip(), "".join(words[count:])]

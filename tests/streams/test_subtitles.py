@@ -8,6 +8,7 @@ import pytest
 
 from streams import subtitles
 from streams.engine.events import Segment, Word
+from streams.engine.word_times import spans
 from streams.subtitles.timing import Cue
 
 
@@ -121,6 +122,43 @@ def test_any_speech_follows_the_rules_with_nothing_lost(seed):
                 assert sum(unicodedata.east_asian_width(c) == "W" for c in line) <= 16
                 assert line[0] not in "。ー」?»"
                 assert unicodedata.category(line[0]) != "Mn"
+
+
+CHINESE = [
+    "落实 房地产 市场 调控 政策 偏差 我们 讨论 经济的 问题， 会议。 图书馆 《报告》 3月",
+    "落實 房地產 市場 調控 政策 偏差 我們 討論 經濟的 問題， 會議。 圖書館 《報告》 3月",
+]
+
+
+@pytest.mark.parametrize("vocabulary", CHINESE)
+@pytest.mark.parametrize("speaker", ["", "Speaker 1"])
+def test_chinese_breaks_between_words(vocabulary, speaker):
+    chance = random.Random(0)
+    for _ in range(40):
+        words = chance.choices(vocabulary.split(), k=chance.randint(5, 40))
+        text = "".join(words)
+        timed = spoken(" ".join(text), word_ms=chance.choice([100, 250, 600]))
+        segment = Segment(0, 0, timed.end_ms, text, chance.choice([timed.words, ()]))
+        cues = shown(subtitles.dialogue([(speaker, segment)]))
+        lines = [line.removeprefix("Speaker 1:").strip() for cue in cues for line in cue]
+        assert "".join(lines) == text
+        assert max(map(len, lines)) <= 17
+        edges = {0, *itertools.accumulate(map(len, words))}
+        assert set(itertools.accumulate(map(len, lines))) <= edges
+        # Speakers change only between spans.
+        cuts = itertools.accumulate(len(span.text) for span in spans(segment))
+        assert all(cut in edges or not text[cut - 1].isalnum() for cut in cuts)
+
+
+def test_english_in_chinese_keeps_its_spaces_and_a_mark_stays_with_it():
+    text = "我们明天要用 New York Times ，请大家提前准备好材料"
+    [lines] = shown(subtitles.cues([Segment(0, 0, 5000, text, ())]))
+    assert lines == ["我们明天要用 New York Times ，", "请大家提前准备好材料"]
+
+
+def test_a_long_pause_parts_what_looks_like_one_word():
+    segment = Segment(0, 0, 9300, "好的", (Word("好", 0, 300), Word("的", 9000, 9300)))
+    assert shown(subtitles.cues([segment])) == [["好"], ["的"]]
 
 
 @pytest.mark.parametrize("form", ["srt", "vtt"])
