@@ -20,6 +20,13 @@ BY_LANGUAGE = {
     "pt": "da em não o um uma",
     "ru": "а бы в вы да же за и из к как мы на не но ну о он она они от по с так то ты у что это я",
     "ko": "그 그리고 및 이 저",
-    "zh": "了 和 在 是 的",
 }
-COMMON_WORDS = frozenset(fold(" ".join(BY_LANGUAGE.values())).split())
+# Already in the characters that `fold` gives, since it would load a dictionary for them.
+CHINESE = """
+    了 和 在 是 的 吗 呢 吧 啊 我 你 他 她 它 这 那 也 都 就 很 与 或 我们 你们 他们 她们 它们
+    这个 那个 这些 那些 这样 那样 一个 一些 一下 什么 怎么 为什么 哪个 哪些 因为 所以 但是 而且
+    或者 如果 然后 就是 还是 不是 没有 可以 已经 关于 对于 以及
+"""
+COMMON_WORDS = frozenset(
+    [*fold(" ".join(BY_LANGUAGE.values())).split(), *map(" ".join, CHINESE.split())]
+)

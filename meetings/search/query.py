@@ -9,6 +9,7 @@ from os.path import commonprefix
 
 from meetings.search.common_words import COMMON_WORDS
 from meetings.search.words import fold, is_unspaced
+from streams.engine import chinese
 from streams.engine.text import HANGUL
 
 MAX_TERMS = 32
@@ -86,7 +87,10 @@ class Query:
 def parse(query: str) -> Query:
     parts, whole = QUOTES.split(query), fold(query)
     required = dict.fromkeys(Phrase(text) for text in map(fold, parts[1::2]) if text)
-    words = (word for typed in " ".join(parts[::2]).split() for word in _words(typed))
+    unquoted = " ".join(parts[::2])
+    if not chinese.KANA.search(query):
+        unquoted = chinese.HAN_RUN.sub(lambda run: f" {' '.join(_cut(run[0]))} ", unquoted)
+    words = (word for typed in unquoted.split() for word in _words(typed))
     unique = [word for word in dict.fromkeys(words) if word not in COMMON_WORDS]
     return Query(
         exact=Phrase(whole),
@@ -107,8 +111,27 @@ def stem(word: str) -> str:
     return word
 
 
+def _cut(run: str) -> list[str]:
+    """The words of a run of Chinese. A character left alone is in too many others to count."""
+    words = []
+    for single, group in groupby(
+        chinese.words(run), lambda word: len(word) == 1 and fold(word) not in COMMON_WORDS
+    ):
+        pieces = list(group)
+        words += ["".join(pieces)] if single else [part for word in pieces for part in _parts(word)]
+    return [word for word in words if len(word) > 1 and fold(word) not in COMMON_WORDS] or [run]
+
+
+def _parts(word: str) -> list[str]:
+    """The dictionary also has compounds, such as 政策措施."""
+    for middle in range(2, len(word) - 1):
+        if chinese.is_word(word[:middle]) and chinese.is_word(word[middle:]):
+            return [word[:middle], *_parts(word[middle:])]
+    return [word]
+
+
 def _words(typed: str) -> Iterator[str]:
-    """`Anna's` is two words, but `3.5` is one, and so is a run of Thai or Chinese."""
+    """`Anna's` is two words, but `3.5` is one, and so is a run of Thai or Japanese."""
     for (number, unspaced), run in groupby(
         fold(typed).split(), lambda word: (word.isdigit(), is_unspaced(word))
     ):

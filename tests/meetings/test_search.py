@@ -1,9 +1,12 @@
 """What a search finds, in which order, and how the page shows it."""
 
 import html
+import random
 import re
+from importlib import import_module
 
 import pytest
+from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +15,7 @@ from meetings import queries, runtime
 from meetings.errors import MeetingError
 from meetings.models import Meeting, Status
 from meetings.search import index
+from meetings.search.common_words import COMMON_WORDS
 from meetings.search.highlighting import highlight
 from meetings.search.query import MAX_TERMS
 from meetings.search.words import fold, locate
@@ -69,6 +73,13 @@ def test_a_passage_with_all_the_words_beats_one_that_repeats_a_frequent_word():
         ("พรุ่งนี้เราจะประชุมเรื่องงบประมาณ", "ประชุม", "ประชุม"),
         ("ฉันดื่มน้ำเย็น", "น้ำ", "น้ำ"),
         ("我们用iPhone开会。", "iphone", "iPhone"),
+        ("我們討論了經濟。", "经济", "經濟"),
+        ("我们讨论了经济。", '"討論了經濟"', "讨论了经济"),
+        ("他看著計畫。", "看着计划", "看著計畫"),
+        ("乾隆年間。", "乾", "乾"),
+        ("张伟昨天说了。", "张伟说", "张伟"),
+        ("東京で会議を開きます。", "会議", "会議"),
+        ("東京で会議を開きます。", "会議を開き", "会議を開き"),
         ("आज बैठक है।", "बैठक", "बैठक"),
         ("In Zu\u0308rich.", "ZÜRICH", "Zu\u0308rich"),
         ("Die Straße.", "strasse", "Straße"),
@@ -88,6 +99,58 @@ def test_what_is_found_is_highlighted(text, query, word):
 def test_what_is_no_match(query):
     stored_meeting("The end of the day and the budget.", "สีขาว")
     assert ids(query) == []
+
+
+@pytest.mark.parametrize("query", ["中国经济发展", "中國經濟發展"])
+def test_chinese_is_cut_into_words_and_the_exact_phrase_comes_first(query):
+    texts = "谈谈中国经济发展。", "中国的经济发展。", "中國的經濟很好。", "发展很快。"
+    found = [stored_meeting(text).id for text in texts]
+    stored_meeting("国中的经理发了言。")
+    assert ids(query) == found
+    assert ids(f'"{query}"') == found[:1]
+    assert lines(query) == list(texts)
+    assert marked(texts[1], query) == ["中国", "经济发展"]
+    assert marked("政策和措施", "政策措施") == ["政策", "措施"]
+
+
+@pytest.mark.parametrize(
+    "query", ["的", "我們的斑馬", "新斑马", "这个和那个", "猫和狗", "天我鑫好魑", "会議を閉じる"]
+)
+def test_common_and_leftover_chinese_is_no_match(query):
+    stored_meeting("我们的新猫和这个天气都很好。", "会議を開きます。")
+    assert ids(query) == []
+
+
+def test_common_words_are_folded():
+    assert all(fold(word) == word for word in COMMON_WORDS)
+
+
+def test_a_traditional_meeting_that_was_indexed_before_the_upgrade_is_found():
+    meeting = stored_meeting("Hello.", "經濟發展 OK", given_title="會議")
+    other = stored_meeting("A kiln.")
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE meetings_search SET title = %s, transcript = %s WHERE rowid = %s",
+            ["會 議", "hello\n經 濟 發 展 ok", meeting.timestamp_ms],
+        )
+    assert ids("经济") == []
+    [upgrade] = import_module("meetings.migrations.0011_simplified_search").Migration.operations
+    upgrade.code(None, connection.schema_editor())
+    assert lines("经济") == lines("經濟") == ["經濟發展 OK"]
+    assert (ids("会议"), ids("kiln")) == ([meeting.id], [other.id])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_stretch_of_chinese_finds_its_line_in_both_scripts(seed):
+    texts = "我们明天讨论中国的经济发展和干部的头发", "我們明天討論中國的經濟發展和幹部的頭髮"
+    stored_meeting(*texts)
+    chance = random.Random(seed)
+    for _ in range(15):
+        start = chance.randrange(len(texts[0]) - 1)
+        stretch = slice(start, start + chance.randint(2, 9))
+        query = chance.choice(texts)[stretch]
+        assert sorted(lines(query)) == sorted(texts)
+        assert all(text[stretch] in "|".join(marked(text, query)) for text in texts)
 
 
 def test_every_quoted_phrase_must_match_and_may_run_into_the_next_line():
