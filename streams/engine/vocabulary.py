@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from streams.engine import chinese
 from streams.engine.events import Word
+from streams.engine.homophones import Homophones
 from streams.engine.omissions import MARKS, OMITTED, OMITTED_CAPITAL, close_gaps
-from streams.engine.text import UNSPACED
+from streams.engine.text import UNSPACED, continuing
 
 # A letter of a script that puts spaces between its words.
 LETTER = rf"[^\W\u02bc{UNSPACED.pattern[1:-1]}]"
@@ -23,6 +25,8 @@ ELIDED = re.compile(r"[cdjlmnst]|\w*qu|(?:a|co|da|de|ne|que|su)ll|un|quest", re.
 VOWELS = "aeiouhy"
 BEFORE_HYPHEN = re.compile(rf"({LETTER}+)[\u2010\u2011-]\Z")
 AFTER_HYPHEN = re.compile(rf"[\u2010\u2011-]({LETTER}+)")
+UNSPACED_RUN = re.compile(f"{UNSPACED.pattern}+")
+NEXT_LETTER = re.compile(r"[^\w\s]*\w")
 LONGEST_WORD = 40
 ORDINARY_WORD = re.compile(rf"(?:[^\W\d_]|{APOSTROPHE}|-)+[,.!?]?")
 SENTENCE_ENDS = tuple(".!?…\n")
@@ -63,6 +67,18 @@ def _is_part_of_word(found: re.Match[str], written: str) -> bool:
     )
 
 
+def _joined(first: Word, second: Word) -> Word:
+    least = min(first, second, key=lambda each: each.confidence or 0).confidence
+    return Word(first.text + second.text, first.start_ms, second.end_ms, least)
+
+
+def _settled(stable: str) -> str:
+    """Without the Chinese or Japanese of an unfinished sentence, whose words are not known yet."""
+    last = chinese.SENTENCE.match(stable[::-1])
+    unspaced = last and UNSPACED.search(stable, len(stable) - last.end())
+    return stable[: unspaced.start()] if unspaced else stable
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     terms: tuple[str, ...] = ()
@@ -73,44 +89,67 @@ class Vocabulary:
 
     def rewrite(self, text: str, before: str = "") -> str:
         """`before` is the text that leads up to it, which tells whether a sentence begins."""
+        return self._rewrite(self._mend(text), before)
+
+    def rewrite_stable(self, stable: str) -> str:
+        """Leaves out the last words, which may yet turn out to begin a longer phrase."""
+        if self._has_unspaced:
+            stable = self._mend(_settled(stable))
+        starts = [word.start() for word in re.finditer(r"\S+", stable)]
+        horizon = [*starts, len(stable)][max(len(starts) - self._most_words + 1, 0)]
+        ends = [found.end() for found in self._pattern.finditer(stable) if found.start() < horizon]
+        shown = self._rewrite(stable[: max([horizon, *ends])], "").rstrip()
+        # A last comma may yet go, with a phrase that is left out after it.
+        return shown.removesuffix(",") if "" in self._written.values() else shown
+
+    def rewrite_words(self, words: tuple[Word, ...]) -> tuple[Word, ...]:
+        """A replaced phrase becomes one word, which lasts as long as the phrase did.
+
+        So do neighbours that `text.join` would space otherwise than the rewritten text does.
+        """
+        words = tuple(word for word in words if word.text)
+        spaced = [continuing(*pair) for pair in pairwise(["", *(word.text for word in words)])]
+        line = self._mend("".join(spaced))
+        phrases = [self._reach(found) for found in self._pattern.finditer(line)]
+        if not phrases and line == "".join(spaced):
+            return words
+        merged: list[Word] = []
+        edges = pairwise(accumulate(map(len, spaced), initial=0))
+        for word, (first, last) in zip(words, edges, strict=True):
+            word = replace(word, text=line[first:last])
+            is_inside = any(start < first < end for start, end in phrases)
+            merged.append(_joined(merged.pop(), word) if is_inside else word)
+        leads = accumulate((word.text for word in merged), initial="")
+        texts = [self._replace(w.text.lstrip(), b) for w, b in zip(merged, leads, strict=False)]
+        kept: list[Word] = []
+        for text, word in zip(close_gaps(texts, self._capitalized), merged, strict=True):
+            written = " " * word.text.startswith(" ") + text
+            if text and kept and continuing(kept[-1].text, text) != written:
+                kept.append(_joined(kept.pop(), replace(word, text=written)))
+            elif text:
+                kept.append(replace(word, text=text))
+        ending = [replace(w, text=self._without_stop_after_snippet(w.text)) for w in kept[-1:]]
+        return (*kept[:-1], *ending)
+
+    def _mend(self, text: str) -> str:
+        if not (self._has_unspaced and any(chinese.runs(text)) and self._homophones):
+            return text
+        return self._homophones.mend(text, (each.span() for each in self._pattern.finditer(text)))
+
+    def _rewrite(self, text: str, before: str) -> str:
         replaced = self._replace(text, before)
         if any(mark in replaced for mark in MARKS):
             replaced = " ".join(filter(None, close_gaps(replaced.split(" "), self._capitalized)))
         return self._without_stop_after_snippet(replaced)
 
-    def rewrite_stable(self, stable: str) -> str:
-        """Leaves out the last words, which may yet turn out to begin a longer phrase."""
-        starts = [word.start() for word in re.finditer(r"\S+", stable)]
-        horizon = [*starts, len(stable)][max(len(starts) - self._most_words + 1, 0)]
-        ends = [found.end() for found in self._pattern.finditer(stable) if found.start() < horizon]
-        shown = self.rewrite(stable[: max([horizon, *ends])]).rstrip()
-        # A last comma may yet go, with a phrase that is left out after it.
-        return shown.removesuffix(",") if "" in self._written.values() else shown
-
-    def rewrite_words(self, words: tuple[Word, ...]) -> tuple[Word, ...]:
-        """A replaced phrase becomes one word, which lasts as long as the phrase did."""
-        phrases = [
-            found.span() for found in self._pattern.finditer(" ".join(w.text for w in words))
-        ]
-        merged: list[Word] = []
-        position = 0
-        for word in words:
-            if any(start < position < end for start, end in phrases):
-                last = merged.pop()
-                least = min(last, word, key=lambda each: each.confidence or 0).confidence
-                merged.append(Word(f"{last.text} {word.text}", last.start_ms, word.end_ms, least))
-            else:
-                merged.append(word)
-            position += len(word.text) + 1
-        leads = accumulate((f"{word.text} " for word in merged), initial="")
-        texts = [self._replace(w.text, before) for w, before in zip(merged, leads, strict=False)]
-        kept = [
-            replace(word, text=text)
-            for text, word in zip(close_gaps(texts, self._capitalized), merged, strict=True)
-            if text
-        ]
-        ending = [replace(w, text=self._without_stop_after_snippet(w.text)) for w in kept[-1:]]
-        return (*kept[:-1], *ending)
+    def _reach(self, found: re.Match[str]) -> tuple[int, int]:
+        """Its span. An omission that no space sets apart is mended together with a neighbour."""
+        line, (start, end) = found.string, found.span()
+        if self._written.get(plain(found[0])) != "":
+            return start, end
+        if following := NEXT_LETTER.match(line, end):
+            return start, following.end()
+        return start - len(line[start - 1 : start].strip()), end
 
     def _replace(self, text: str, before: str) -> str:
         def replacement(found: re.Match[str]) -> str:
@@ -150,11 +189,26 @@ class Vocabulary:
 
     @cached_property
     def _most_words(self) -> int:
-        return max((len(heard.split()) for heard in self._written), default=1)
+        counts = (len(UNSPACED_RUN.sub(" _ ", heard).split()) for heard in self._written)
+        return max(counts, default=1)
+
+    @cached_property
+    def _has_unspaced(self) -> bool:
+        return any(map(UNSPACED.search, (*self.terms, *self._written)))
+
+    @cached_property
+    def _homophones(self) -> Homophones | None:
+        terms = [*filter(chinese.HAN.search, self.terms)]
+        return Homophones(terms) if terms else None
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         longest_first = sorted(self._written, key=len, reverse=True)
         phrases = "|".join(GAP.join(map(re.escape, heard.split())) for heard in longest_first)
         phrases = phrases.replace("'", APOSTROPHE)
-        return re.compile(rf"(?<!{LETTER})(?:{phrases or '(?!)'}){WORD_END}", re.IGNORECASE)
+        start, end = rf"(?<!{LETTER})", WORD_END
+        if self._has_unspaced:
+            # Such a phrase may touch a Latin letter or a digit, as in 张伟3点来.
+            start = rf"(?:{start}|(?={UNSPACED.pattern}))"
+            end = rf"(?:{end}|(?<={UNSPACED.pattern}))"
+        return re.compile(rf"{start}(?:{phrases or '(?!)'}){end}", re.IGNORECASE)
