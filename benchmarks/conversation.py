@@ -14,7 +14,7 @@ import jiwer
 
 from benchmarks import commits, corpus, doubts, exchanges, report
 from benchmarks.talk import DOORS
-from streams.engine import inaudible
+from streams.engine import marks
 
 EXCHANGES = 24
 MOST_LOST = {"files": 1, "paced": 2}
@@ -45,8 +45,8 @@ def lost(bench, server, version):
             texts = _heard(bench, server, door, cases)
             missing = sum(len(case.lost(text)) for case, text in zip(cases, texts, strict=True))
             total = sum(len(case.sentences) for case in cases)
-            marks = sum(text.count(inaudible.MARK) for text in texts)
-            rows.append((kind, missing, total, f"{corpus.word_errors(cases, texts):.1f}%", marks))
+            marked = sum(text.count(marks.INAUDIBLE) for text in texts)
+            rows.append((kind, missing, total, f"{corpus.word_errors(cases, texts):.1f}%", marked))
         report.table((f"{door.title()}{version}", "Lost", "Of", "Word errors", "Marks"), rows)
         share = 100 * sum(row[1] for row in rows) / sum(row[2] for row in rows)
         bench.targets.at_most(f"Sentences lost, {door}{version}", share, MOST_LOST[door], "%")

@@ -37,16 +37,16 @@ def overlapping(clips, random, number):
     """Four turns of two people, each of whom begins before the other has ended."""
     first, second = _by_two_people(clips, random)
     turns = [first[0], second[0], first[1], second[1]]
-    return _exchange(turns, map(_spoken, turns), -OVERLAPS[number % len(OVERLAPS)])
+    return joined(turns, map(spoken, turns), -OVERLAPS[number % len(OVERLAPS)])
 
 
 def quiet(clips, random, number):
     """A voice on the telephone, far down, between two loud sentences."""
     first, second = _by_two_people(clips, random)
     gain = 10 ** (QUIET_DECIBELS[number % len(QUIET_DECIBELS)] / 20)
-    faint = gain * _on_the_telephone(_spoken(second[0]))
+    faint = gain * _on_the_telephone(spoken(second[0]))
     turns = [first[0], second[0], first[1]]
-    return _exchange(turns, [_spoken(first[0]), faint, _spoken(first[1])], 0.4)
+    return joined(turns, [spoken(first[0]), faint, spoken(first[1])], 0.4)
 
 
 def mixed(clips, foreign, random, number):
@@ -55,7 +55,7 @@ def mixed(clips, foreign, random, number):
     others = foreign[LANGUAGES[number % len(LANGUAGES)]]
     one, another = (others[index] for index in random.permutation(len(others))[:2])
     turns = [[english, one], [one, english], [one, english, another]][number % 3]
-    return _exchange(turns, map(_spoken, turns), 0.3)
+    return joined(turns, map(spoken, turns), 0.3)
 
 
 def build(clips, real, seed, count):
@@ -76,12 +76,12 @@ def _by_two_people(clips, random):
     return [own for own in by_speaker.values() if len(own) > 1][:2]
 
 
-def _spoken(clip):
+def spoken(clip):
     """Without its quiet ends, and as loud as the others."""
     loudness = np.convolve(np.abs(clip.samples), np.ones(320), "same")
     first, last = np.flatnonzero(loudness > 0.08 * loudness.max())[[0, -1]]
-    spoken = clip.samples[max(first - 800, 0) : last + 800]
-    return spoken * np.float32(0.05 / spoken.std())
+    trimmed = clip.samples[max(first - 800, 0) : last + 800]
+    return trimmed * np.float32(0.05 / trimmed.std())
 
 
 def _on_the_telephone(samples):
@@ -91,7 +91,7 @@ def _on_the_telephone(samples):
     return (narrow * samples.std() / narrow.std()).astype(np.float32)
 
 
-def _exchange(turns, sounds, gap_seconds):
+def joined(turns, sounds, gap_seconds):
     samples, start = np.zeros(0, np.float32), pcm.from_seconds(0.3)
     for sound in sounds:
         samples = np.pad(samples, (0, max(start + len(sound) - len(samples), 0)))

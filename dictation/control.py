@@ -45,7 +45,7 @@ async def dictate(request: HttpRequest) -> HttpResponse:
 
 def _checked_language(name: str) -> str:
     try:
-        return name and runtime.current().speech.engine.held.model.checked_language(name)
+        return name and runtime.current().speech.engine.checked_language(name)
     except ModelError as error:
         raise invalid_request(str(error)) from None
 

@@ -15,6 +15,7 @@ from dictation.progress import Live, Progress
 from dictation.recording import Dictation, Dictations
 from dictation.settings import SECOND_LANGUAGE, SECOND_STYLE, second_language
 from dictation.writing import style_for
+from streams.engine import marks
 from streams.engine.events import Ending, Event, Failed, Final
 from streams.settings import LANGUAGE, MODEL
 
@@ -153,6 +154,7 @@ class OwnerDictation:
                         focus = replace(focus, secure=True, doubt=PASSED_PASSWORD)
                     heard = dictation.transcription.heard
                     problem = await self._delivery.deliver(final, focus, style, language, heard)
+                    problem = f"{problem} {marks.NO_MODEL}".strip() if final.warnings else problem
                 case Failed(_, message):
                     problem = message
             return self._reported(f"{dictation.warning} {problem}".strip())

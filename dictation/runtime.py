@@ -15,7 +15,14 @@ from dictation.hotkeys import Hotkeys
 from dictation.models import HistoryEntry
 from dictation.owner import OwnerDictation
 from dictation.recording import Dictations
-from dictation.settings import HISTORY_DAYS, HOTKEY, PRE_ROLL, SECOND_HOTKEY
+from dictation.settings import (
+    HISTORY_DAYS,
+    HOTKEY,
+    NO_HOTKEY,
+    PRE_ROLL,
+    SECOND_HOTKEY,
+    SECOND_LANGUAGE,
+)
 from streams.settings import MICROPHONE
 
 PRUNE_SECONDS = 600
@@ -53,6 +60,8 @@ class Runtime:
         self.speech.microphone.configure(MICROPHONE.live, keep_open=PRE_ROLL.live)
         if self.speech.launch.desktop:
             self.hotkeys.choose(HOTKEY.live, SECOND_HOTKEY.live)
+            in_use = SECOND_HOTKEY.live != NO_HOTKEY
+            self.speech.standby.hotkey_language = SECOND_LANGUAGE.live if in_use else ""
         if self._history_days != (days := HISTORY_DAYS.live):
             await sync_to_async(HistoryEntry.prune)()
             self._history_days = days

@@ -9,8 +9,8 @@ from dictation.desktop.interface import DEFAULT_HOTKEY
 from dictation.models import RETENTION
 from dictation.style_settings import style_choices
 from streams.engine import languages
-from streams.engine.models import catalog
-from streams.settings import DICTATION, MODEL, parse_language
+from streams.engine.models import catalog, choosing
+from streams.settings import DICTATION, MODEL, model_store
 
 NO_HOTKEY = "off"
 
@@ -41,16 +41,23 @@ def _history_meaning(days: int) -> str:
     return f"Dictations will be kept for {counted(days, 'day')}."
 
 
+def _parse_second_language(typed: str) -> str:
+    return choosing.for_language(catalog.from_stored(MODEL.get()), typed, model_store())[1]
+
+
 def second_language(model: str, language: str) -> str:
-    """A model that was picked later may lack it. Empty means the usual one."""
-    return language if language and catalog.from_stored(model).speaks(language) else ""
+    """Its model may have been removed since. Empty means the usual language."""
+    known = language and (
+        catalog.from_stored(model).speaks(language) or choosing.best([language], model_store())
+    )
+    return language if known else ""
 
 
 def _second_language_warning() -> str:
     if (language := SECOND_LANGUAGE.get()) == second_language(MODEL.get(), language):
         return ""
-    model, name = catalog.from_stored(MODEL.get()).title, languages.name_of(language)
-    return f"{model} has no {name}, so the second hotkey uses the usual language."
+    name = languages.name_of(language)
+    return f"No installed model has {name}, so the second hotkey uses the usual language."
 
 
 def _second_style_warning() -> str:
@@ -92,7 +99,7 @@ SECOND_LANGUAGE: Setting[str] = Setting(
     "dictation.second_language",
     "",
     Parsed(
-        parse_language,
+        _parse_second_language,
         required=False,
         label="Language of the second hotkey",
         help_text="The second hotkey's language. Empty means the usual one.",

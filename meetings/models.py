@@ -80,6 +80,8 @@ class Meeting(models.Model):
     # What the owner said of the speakers. Without a count, it is worked out.
     shared_microphone = models.BooleanField(default=False, db_default=False)
     speaker_count = models.PositiveSmallIntegerField(null=True)
+    # The one that an import was given. Empty means the `language` setting.
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
     # What the owner typed, as opposed to the notes that a model wrote.
     own_notes = models.TextField(blank=True, default="", db_default="")
     # Whether the chat model is shown them and the bookmarks. Its notes go into every export.
@@ -371,6 +373,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=LONGEST_TITLE)
     track = models.PositiveSmallIntegerField(null=True)
     speaker_count = models.PositiveSmallIntegerField(null=True)
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
     meeting = models.OneToOneField(Meeting, models.CASCADE, null=True)
 
     class Meta:

@@ -19,7 +19,7 @@ from meetings.retention import expired
 from meetings.search import index
 from meetings.settings import RETENTION, new_meetings_get_notes
 from meetings.work import attribution
-from streams.engine import inaudible
+from streams.engine import marks
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def complete(meeting: Meeting, findings: attribution.Findings | None = None) -> 
         if new_meetings_get_notes():
             Job.want(Kind.NOTES, meeting=meeting)
         entries = queries.without_word_times(meeting)
-        _warn_of_inaudible(meeting, entries)
+        _warn_of_marks(meeting, entries)
         write_files(meeting, entries)
         index.put(meeting, entries)
     tracks.drop_uncompressed(meeting.folder)
@@ -74,17 +74,17 @@ def revise(meeting: Meeting, **fields: object) -> None:
         meeting.refresh_from_db()
         entries = queries.transcript(meeting)
         if meeting.status == Status.COMPLETE:
-            _warn_of_inaudible(meeting, entries)
+            _warn_of_marks(meeting, entries)
         note_basis.follow(meeting, entries)
         index.put(meeting, entries)
         transaction.on_commit(refresh_files)
 
 
-def _warn_of_inaudible(meeting: Meeting, entries: list[Entry]) -> None:
+def _warn_of_marks(meeting: Meeting, entries: list[Entry]) -> None:
     """The warning follows the marks, so it goes once the owner has written the words in."""
-    marked = (entry.segment for entry in entries if inaudible.MARK in entry.text)
-    others = [each for each in meeting.warnings if not each.startswith(inaudible.WARNING)]
-    meeting.change(warnings=[*others, *inaudible.warnings(marked)])
+    marked = [entry.segment for entry in entries if any(m in entry.text for m in marks.WARNINGS)]
+    others = [w for w in meeting.warnings if not w.startswith(tuple(marks.WARNINGS.values()))]
+    meeting.change(warnings=[*others, *marks.warnings(marked)])
 
 
 def stale_ids() -> list[str]:

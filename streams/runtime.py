@@ -22,7 +22,15 @@ from streams.health import health
 from streams.launch import Launch
 from streams.models import Term
 from streams.sessions.admission import LiveSessions
-from streams.settings import LANGUAGE, MODEL, REMOTE_UPLOADS, keep_first_choice, language_for
+from streams.settings import (
+    LANGUAGE,
+    MODEL,
+    REMOTE_UPLOADS,
+    keep_first_choice,
+    language_for,
+    spoken_languages,
+)
+from streams.standby import Standby
 from streams.startup import start_engine
 
 
@@ -38,6 +46,7 @@ class Runtime:
         self.sessions = LiveSessions(self.engine, self.presence)
         self.microphone = Microphone(enabled=launch.desktop)
         self.downloads = Downloads(self.engine)
+        self.standby = Standby(self.engine)
         self.live = LiveUpdates()
         self.live.topics.update(
             database=lambda: database.seen,
@@ -50,6 +59,7 @@ class Runtime:
         unlocked = self.engine.offline and not NEVER_ONLINE.live
         self.engine.set_offline(NEVER_ONLINE.live)
         self.engine.uploads.set_limit(REMOTE_UPLOADS.live)
+        self.engine.spoken = spoken_languages(lambda setting: setting.live)
         chosen_again = MODEL.live_since != self._chosen_at
         if chosen_again:
             self._chosen_at, self._launch_model = MODEL.live_since, None
@@ -76,6 +86,8 @@ class Runtime:
             health(self.engine),
             self.engine.language,
             LANGUAGE.live,
+            self.engine.spoken,
+            self.standby.states(),
             on_disk,
             progress,
         )
@@ -111,6 +123,7 @@ async def running(launch: Launch, port: int) -> AsyncIterator[Runtime]:
         async with (
             database.following(runtime.follow_settings, runtime.follow_vocabulary),
             background(database.run()),
+            background(runtime.standby.run()),
         ):
             yield runtime
     finally:

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django import forms
@@ -9,9 +9,10 @@ from common.outbound.services import PinnableService
 from common.settings_registry import Parsed, Setting, Switch, section
 from streams.audio.sources import DEFAULT_MICROPHONE
 from streams.engine import languages
-from streams.engine.models import catalog
+from streams.engine.models import catalog, choosing
 from streams.engine.models.catalog import DEFAULT_UPLOADS, MAX_UPLOADS, Model
 from streams.engine.models.store import ModelStore
+from streams.language_field import LanguagesField
 from streams.source_field import SourceField
 from streams.styles.style import Change
 
@@ -29,36 +30,55 @@ def language_choices() -> list[tuple[str, Any]]:
     return [*spoken, ("These need another model", lacked)] if lacked else [*spoken]
 
 
-def language_warning(model: Model, language: str) -> str:
-    if model.speaks(language):
+def readable_languages() -> dict[str, str]:
+    """The codes and names of those that the chosen model, or an installed one, has."""
+    codes = choosing.readable(catalog.from_stored(MODEL.get()), model_store())
+    return {code: languages.name_of(code) for code in codes}
+
+
+def language_warning(model: Model, language: str, spoken: Sequence[str]) -> str:
+    """Why the language that is set, or one that the owner speaks, won't be read."""
+    if not model.speaks(language):
+        name = languages.name_of(language)
+        return f"{model.title} has no {name}, so the language is Automatic while it is in use."
+    unread = choosing.unread(model, spoken, model_store()) if language == languages.AUTO else []
+    if not unread:
         return ""
-    return (
-        f"{model.title} has no {languages.name_of(language)}, so it takes all speech for one of "
-        "its own languages. Pick another model or language."
-    )
+    if model.hands_over:
+        return choosing.lack(model, unread[0])
+    return f"{model.title} has no {languages.name_of(unread[0])}. Pick another model."
+
+
+def spoken_languages(value: Callable[[Setting[str]], str] = Setting.get) -> tuple[str, ...]:
+    """On the event loop, `value` must read the live setting."""
+    return tuple(value(LANGUAGES).split(","))
 
 
 def model_store() -> ModelStore:
     return ModelStore(folders.models())
 
 
-def first_choice() -> tuple[Model, str]:
+def first_model() -> Model:
     """Version 0.1 chose by the locale. If only that choice is installed, it stays."""
-    now, before = catalog.default_choice(), catalog.default_choice(languages.of_locale())
+    now, before = map(choosing.default, (languages.of_user(), languages.of_locale()))
     installed = model_store().installed
-    return before if now != before and installed(before[0]) and not installed(now[0]) else now
+    return before if now != before and installed(before) and not installed(now) else now
 
 
 def keep_first_choice() -> None:
     """A service manager's locale, or a new language for the menus, must not change the model."""
     MODEL.keep_default()
-    LANGUAGE.keep_default()
+    LANGUAGES.keep_default()
+
+
+def _language_warning() -> str:
+    return language_warning(catalog.from_stored(MODEL.get()), LANGUAGE.get(), spoken_languages())
 
 
 def _model_warning() -> str:
-    model = catalog.from_stored(MODEL.get())
-    refusal = REMOTE_SERVICE.stored().refusal() if model == catalog.REMOTE else None
-    return f"{language_warning(model, LANGUAGE.get())} {refusal or ''}".strip()
+    is_remote = catalog.from_stored(MODEL.get()) == catalog.REMOTE
+    refusal = REMOTE_SERVICE.stored().refusal() if is_remote else None
+    return f"{_language_warning()} {refusal or ''}".strip()
 
 
 SPEECH = section("Speech", 10)
@@ -67,7 +87,7 @@ PROGRAMS = section("Programs and devices", 30)
 
 MODEL: Setting[str] = Setting(
     "model",
-    lambda: first_choice()[0].name,
+    lambda: first_model().name,
     Parsed(
         lambda typed: catalog.find(typed).name,
         label="Model",
@@ -75,17 +95,29 @@ MODEL: Setting[str] = Setting(
     ),
     warning=_model_warning,
 )
+LANGUAGES: Setting[str] = Setting(
+    "languages",
+    lambda: ",".join(dict.fromkeys([languages.of_user(), "en"])),
+    LanguagesField(
+        label="Languages you speak",
+        help_text="Such as: Chinese, English. Their models are kept ready, and speech that could "
+        "be in several languages is taken for one of these.",
+    ),
+    section=SPEECH,
+    warning=_language_warning,
+)
 LANGUAGE: Setting[str] = Setting(
     "language",
-    lambda: first_choice()[1],
+    languages.AUTO,
     Parsed(
         parse_language,
         label="Language",
-        help_text="The language that you speak. Parakeet finds the language itself.",
+        help_text="Automatic finds the language of each passage. Pick one to have all speech read "
+        "as that language.",
         widget=forms.Select(choices=language_choices),  # type: ignore[arg-type]
     ),
     section=SPEECH,
-    warning=lambda: language_warning(catalog.from_stored(MODEL.get()), LANGUAGE.get()),
+    warning=_language_warning,
 )
 MICROPHONE: Setting[str] = Setting(
     "microphone",

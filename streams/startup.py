@@ -8,15 +8,16 @@ from streams.engine.engine import Engine
 from streams.engine.models.catalog import Model
 from streams.engine.remote.recognizer import Remote
 from streams.models import Term
-from streams.settings import REMOTE_SERVICE, REMOTE_UPLOADS, model_store
+from streams.settings import REMOTE_SERVICE, REMOTE_UPLOADS, model_store, spoken_languages
 
 
 async def start_engine(model: Model, language: str = languages.AUTO) -> Engine:
     offline = await sync_to_async(NEVER_ONLINE.get)()
     vocabulary = await sync_to_async(Term.vocabulary)()
     uploads = await sync_to_async(REMOTE_UPLOADS.get)()
+    spoken = await sync_to_async(spoken_languages)()
     store = model_store()
     engine = Engine(store, model, language, offline=offline, remote=Remote(REMOTE_SERVICE.stored))
-    engine.vocabulary = vocabulary
+    engine.vocabulary, engine.spoken = vocabulary, spoken
     engine.uploads.set_limit(uploads)
     return engine

@@ -12,9 +12,15 @@ MAX_KEYWORDS, LONGEST_KEYWORD = 100, 200
 
 
 def one_language(named: Sequence[str]) -> str | None:
-    """No model takes a list, so with several it finds the language itself."""
-    several = len({*map(languages.normalize, named)}) > 1
-    return languages.AUTO if several else next(iter(named), None)
+    """With several, the language of each passage is found."""
+    return (
+        languages.AUTO if len({*map(languages.normalize, named)}) > 1 else next(iter(named), None)
+    )
+
+
+def expected(named: Sequence[str]) -> tuple[str, ...]:
+    codes = dict.fromkeys(map(languages.normalize, named))
+    return tuple(code for code in codes if code != languages.AUTO)
 
 
 def terms(keywords: Iterable[str]) -> tuple[str, ...]:

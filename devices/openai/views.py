@@ -37,7 +37,12 @@ async def transcribe(request: ASGIRequest) -> HttpResponseBase:
     prompt, track = hints.prompt(form.get("prompt", ""), terms), track_number(form.get("track"))
     label = caller_of(request).name
     events = follow_file(
-        engine, file, label, model, Hints(language, prompt=prompt, commands=terms), track
+        engine,
+        file,
+        label,
+        model,
+        Hints(language, hints.expected(spoken), prompt=prompt, commands=terms),
+        track,
     )
     labeller = None
     if response_format == "diarized_json":

@@ -56,7 +56,9 @@ class Transcription(BaseModel):
         named = [self.language] if self.language else self.languages or []
         terms = hints.terms(self.keywords or ())
         prompt = hints.prompt(self.prompt, terms)
-        return Hints(hints.one_language(named) or "", prompt=prompt, commands=terms)
+        return Hints(
+            hints.one_language(named) or "", hints.expected(named), prompt=prompt, commands=terms
+        )
 
 
 class TurnDetection(BaseModel):
@@ -159,6 +161,6 @@ def _check(asked: Transcription, engine: Engine) -> None:
         raise ApiError(400, "model_not_found", message, param=f"{param}.model")
     try:
         for language in filter(None, [asked.language, *(asked.languages or ())]):
-            held.checked_language(language)
+            engine.checked_language(language)
     except UnsupportedLanguage as error:
         raise ApiError(400, "unsupported_language", str(error), param=f"{param}.language") from None

@@ -57,6 +57,6 @@ class AudioConsumer(SessionSocket):
 
 def _checked(name: str | None) -> str | None:
     try:
-        return name and runtime.current().speech.engine.held.model.checked_language(name)
+        return name and runtime.current().speech.engine.checked_language(name)
     except UnsupportedLanguage as error:
         raise bad_request(str(error)) from None

@@ -26,6 +26,7 @@ async def capabilities(request: ASGIRequest) -> HttpResponse:
         "max_bytes_per_minute": limits.BYTES_A_MINUTE,
     }
     model, problem = access.speech.engine.held.model, access.sessions.unavailable()
+    standby = access.speech.standby.states()
     sizes = {"max_seconds": requests.MAX_SECONDS, "max_frame_bytes": session.MAX_FRAME_BYTES}
     return json_reply(
         {
@@ -38,7 +39,7 @@ async def capabilities(request: ASGIRequest) -> HttpResponse:
             "uploads_audio": model == REMOTE,
             "engine": {"id": model.public_name, "title": model.title},
             "language": access.speech.engine.language,
-            "languages": model.languages,
+            "languages": sorted({*model.languages, *(c for m in standby for c in m.languages)}),
             "styles": [*Style],
             "events": EVENTS,
             "limits": {

@@ -17,7 +17,7 @@ from dictation.desktop.wayland import toggle_shortcut
 from dictation.hotkeys import toggle_keys
 from dictation.settings import HOTKEY, NO_HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE
 from dictation.style_settings import style_choices
-from streams.settings import language_choices
+from streams.settings import readable_languages
 
 SETTINGS = HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE
 
@@ -81,7 +81,7 @@ def _save(posted: QueryDict) -> dict[str, Any]:
 
 
 def _stored() -> dict[str, Any]:
-    spoken = {code: name for code, name in language_choices() if isinstance(name, str)}
+    spoken = readable_languages()
     return {
         "hotkeys": [(setting, title(setting.get())) for setting in (HOTKEY, SECOND_HOTKEY)],
         "choices": [

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from common.commands.output import warn
+from common.commands.output import tell, warn
 from common.commands.sources import as_file
 from common.printable import printable
 from meetings import storage
@@ -17,9 +17,10 @@ from meetings.commands.options import count_option, meeting_argument, title_opti
 from meetings.errors import MeetingError
 from meetings.models import Kind, Meeting, Status
 from meetings.work import importing
-from streams.commands.models import choice_in_force
+from streams.commands.models import choice_for_run
 from streams.commands.narration import prepare_here
-from streams.commands.options import track_option
+from streams.commands.options import language_option, track_option
+from streams.engine import marks
 
 
 @meetings.command("import")
@@ -27,11 +28,15 @@ from streams.commands.options import track_option
 @title_option
 @track_option
 @count_option
-def import_file(file: str, title: str, track: int | None, count: int | None) -> None:
+@language_option
+def import_file(
+    file: str, title: str, track: int | None, count: int | None, language: str | None
+) -> None:
     """Make a meeting from an audio or video file, or - for standard input. Prints its id."""
     title = title or ("" if file == "-" else Path(file).stem)
+    language = choice_for_run(None, language)[1] if language else ""
     with as_file(file) as path, path.open("rb") as source:
-        meeting = importing.import_audio(source, title, track, count)
+        meeting = importing.import_audio(source, title, track, count, language)
     click.echo(meeting.id)
     warn(*meeting.warnings)
     _have_finished(meeting)
@@ -63,7 +68,7 @@ def _have_finished(meeting: Meeting) -> None:
         return
     known = list(meeting.warnings)
     try:
-        prepare_here(choice_in_force()[0])
+        prepare_here(choice_for_run(None, meeting.language)[0])
         waiting.wait_for(meeting, Kind.FINISH)
     except KeyboardInterrupt:
         click.echo("\nThe audio is kept, and `hex start` finishes its transcript.", err=True)
@@ -71,6 +76,10 @@ def _have_finished(meeting: Meeting) -> None:
     if meeting.status == Status.FAILED:
         raise MeetingError(f"{meeting.warnings[-1]} Try `hex meetings retry {meeting.id}`.")
     warn(*(warning for warning in meeting.warnings if warning not in known))
+    if marks.lacks_model(meeting.warnings):
+        tell(
+            f"`hex meetings transcribe-again {meeting.id} --download` gets it and reads this again."
+        )
     if meeting.wants(Kind.NOTES) and meeting.entries.exists():
         try:
             asyncio.run(notes.write_here(meeting))

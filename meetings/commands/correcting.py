@@ -17,7 +17,7 @@ from meetings.errors import MeetingError
 from meetings.models import Entry, Job, Kind, Meeting
 from streams.commands.models import choice_for_run
 from streams.commands.narration import prepare_here
-from streams.commands.options import language_option
+from streams.commands.options import download_option, language_option
 from streams.engine.text import clean_text
 
 drop_edits_option = click.option(
@@ -99,13 +99,14 @@ def reassign(meeting: Meeting, offset: str, label: str, earlier: str | None) -> 
 @meeting_argument
 @click.option("--model", "model_name", metavar="NAME", help="Another model than the one in use.")
 @language_option
+@download_option
 @drop_edits_option
 def transcribe_again(
-    meeting: Meeting, model_name: str | None, language: str | None, drop_edits: bool
+    meeting: Meeting, model_name: str | None, language: str | None, download: bool, drop_edits: bool
 ) -> None:
     """Transcribe a complete meeting again from its audio, with today's vocabulary."""
     retranscription.check(meeting)
-    model, language = choice_for_run(model_name, language)
+    model, language = choice_for_run(model_name, language or meeting.language, download)
     droppable_edits = _agree_to_drop_edits(meeting, drop_edits, "Add --drop-edits to go on.")
     prepare_here(model)
     retranscription.request(meeting, model, language, droppable_edits)

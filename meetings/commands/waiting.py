@@ -49,10 +49,10 @@ def on_interrupt(cancel: Callable[[], object]) -> Iterator[None]:
 def _run_here(job: Job, retranscribing: Job | None, report: Report) -> None:
     from meetings import runner
     from meetings.corrections import retranscription
-    from streams.commands.models import choice_in_force
+    from streams.commands.models import choice_for_run
     from streams.startup import start_engine
 
-    model, language = choice_in_force()
+    model, language = choice_for_run(None, job.meeting.language)
     if retranscribing:
         # Also for the jobs around it, so that no second model is downloaded or loaded.
         model = retranscription.model_of(retranscribing)

@@ -10,6 +10,8 @@ from meetings.corrections import editing
 from meetings.errors import MeetingError
 from meetings.models import Entry, Job, Kind, Meeting, Status
 from meetings.work import attribution
+from streams.engine import marks
+from streams.engine.languages import AUTO
 from streams.engine.models.catalog import Model, from_stored
 
 LINE_FIELDS = "source", "start_ms", "end_ms", "text", "words"
@@ -34,6 +36,26 @@ def request(meeting: Meeting, model: Model, language: str, droppable_edits: str 
     _check_agreed(meeting, droppable_edits)
     arguments = {"model": model.name, "language": language, "droppable_edits": droppable_edits}
     Job.want(Kind.RETRANSCRIBE, arguments, meeting=meeting)
+    if meeting.language:
+        storage.revise(meeting, language=language)
+
+
+@transaction.atomic
+def request_with_download(meeting: Meeting, held: Model) -> None:
+    """For speech that no installed model knew. Edits are asked about once the result is there."""
+    meeting.refresh_from_db()
+    if needs_download(meeting):
+        arguments = {"model": held.name, "language": AUTO, "droppable_edits": "", "download": True}
+        Job.want(Kind.RETRANSCRIBE, arguments, meeting=meeting)
+
+
+def needs_download(meeting: Meeting) -> bool:
+    """Whether it can be read again for that reason, and is not being read already."""
+    if meeting.status != Status.COMPLETE or not marks.lacks_model(meeting.warnings):
+        return False
+    job = meeting.job(Kind.RETRANSCRIBE)
+    is_busy = job and (job.pending or job.state == Job.State.HELD)
+    return not is_busy and tracks.has_audio(meeting.folder)
 
 
 def cancel(meeting: Meeting) -> bool:

@@ -1,6 +1,7 @@
 """Transcribing a meeting again, and cancelling that or a search for its speakers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -41,7 +42,7 @@ class TranscribeAgain(DropsEdits):
                 (code, languages.NAMES[code])
                 for code in (languages.AUTO, *sorted(spoken, key=languages.name_of))
             ],
-            "chosen_language": entered.get("language", engine.language),
+            "chosen_language": entered.get("language", self.meeting.language or engine.language),
         }
 
     def act(self, form: QueryDict) -> None:
@@ -65,6 +66,14 @@ def cancel(request: HttpRequest, meeting_id: str, act: Callable[[Meeting], bool]
     return trigger_client_event(HttpResponse(status=204), "meeting-changed")
 
 
+@require_POST
+def download(request: HttpRequest, meeting_id: str) -> HttpResponse:
+    with suppress(Meeting.DoesNotExist):
+        held = runtime.current().speech.engine.held.model
+        retranscription.request_with_download(Meeting(id=meeting_id), held)
+    return HttpResponse(status=204, headers={"HX-Trigger": "meeting-changed, database-changed"})
+
+
 def _models() -> list[Model]:
     """The one in use and the installed ones, so that nothing is downloaded unasked."""
     engine = runtime.current().speech.engine
@@ -74,6 +83,7 @@ def _models() -> list[Model]:
 urlpatterns = [
     path("again/", TranscribeAgain.as_view(), name="meeting-again"),
     path("again/use/", UseNewTranscript.as_view(), name="meeting-again-use"),
+    path("again/download/", download, name="meeting-again-download"),
     path("again/cancel/", cancel, {"act": retranscription.cancel}, name="meeting-again-cancel"),
     path("speakers/cancel/", cancel, {"act": speakers.cancel}, name="meeting-speakers-cancel"),
 ]

@@ -20,7 +20,9 @@ from meetings.models import Kind, Meeting, Status, Upload
 from meetings.pages.forms import SpeakerOptions
 from meetings.settings import AUTOMATIC_NOTES, RETENTION
 from meetings.work import finishing, uploads
+from streams.engine.models.catalog import ModelError
 from streams.engine.slot import State
+from streams.settings import readable_languages
 from streams.transcript import track_number
 
 MAX_RESULTS = 20
@@ -51,7 +53,8 @@ def context(*, results: bool) -> dict[str, object]:
         "any_done": bool(finished),
         "more_done": max(done.count() - MAX_RESULTS, 0),
         "kept_for": retention.period(RETENTION.get()),
-        # The template calls it, so that a refresh of the queue asks no service.
+        # The template calls these, so that a refresh of the queue spends nothing on them.
+        "languages": readable_languages,
         "notes_host": _notes_host,
     }
 
@@ -72,9 +75,11 @@ def receive(request: ASGIRequest) -> HttpResponse:
     try:
         track = track_number(request.GET.get("track"))
         count = SpeakerOptions.read(request.GET)["count"]
+        language = request.GET.get("language", "")
+        language = language and runtime.current().speech.engine.checked_language(language)
         with _body(request) as body:
-            upload = uploads.receive(body, request.GET.get("name", ""), track, count)
-    except (MeetingError, ApiError, OSError) as error:
+            upload = uploads.receive(body, request.GET.get("name", ""), track, count, language)
+    except (MeetingError, ModelError, ApiError, OSError) as error:
         return json_reply({"message": getattr(error, "strerror", None) or str(error)}, 400)
     return json_reply({"cancel": reverse("file-cancel", args=[upload.id])}, 202)
 
@@ -121,7 +126,10 @@ def _changed() -> HttpResponse:
 def _row(upload: Upload) -> Row:
     meeting = upload.meeting
     if meeting and meeting.status == Status.COMPLETE:
-        return Row(upload, DONE, preview=_preview(meeting))
+        again = meeting.job(Kind.RETRANSCRIBE)
+        if again and again.pending:
+            return Row(upload, again.stage or "Waiting", again.percent)
+        return Row(upload, DONE, preview=_preview(meeting), problem=again.problem if again else "")
     if meeting and meeting.status == Status.FAILED:
         return Row(upload, FAILED, problem="".join(meeting.warnings[-1:]))
     job = meeting.job(Kind.FINISH) if meeting else upload.jobs.first()

@@ -31,6 +31,7 @@ class MeetingRow(BaseModel):
     use_own_notes: bool = False
     shared_microphone: bool = False
     speaker_count: Number | None = None
+    language: str = ""
 
 
 class SpeakerRow(BaseModel):

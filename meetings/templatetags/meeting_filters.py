@@ -22,6 +22,9 @@ from meetings.models import (
     Speaker,
 )
 from meetings.search.highlighting import highlight
+from streams.engine.models.catalog import MULTILINGUAL
+from streams.settings import model_store
+from streams.templatetags.figures import size
 
 # In speakers.css, besides the owner's. More speakers than this share them.
 COLOURS = 7
@@ -33,6 +36,16 @@ register.filter("clock", clock)
 register.filter("job", Meeting.job)
 register.filter("model", retranscription.model_of)
 register.filter("notes_version", own_notes.version)
+
+
+@register.filter
+def download_offer(meeting: Meeting) -> str:
+    """The label of the button that gets a model for its unknown language, if it has one."""
+    if not retranscription.needs_download(meeting):
+        return ""
+    if model_store().installed(MULTILINGUAL):
+        return f"Read it again with {MULTILINGUAL.title}"
+    return f"Download {MULTILINGUAL.title} ({size(MULTILINGUAL.download_bytes)}) and read it again"
 
 
 @register.filter

@@ -30,6 +30,7 @@ def import_audio(
     title: str,
     track: int | None = None,
     speaker_count: int | None = None,
+    language: str = "",
     *,
     on_progress: Callable[[int, int], None] = lambda done_ms, total_ms: None,
     on_made: Callable[[Meeting], None] = lambda meeting: None,
@@ -47,7 +48,7 @@ def import_audio(
             raise MeetingError(str(error)) from None
         with _taken_back_on_failure(Path(scratch)), transaction.atomic():
             meeting = Meeting.begin(title, Status.TRANSCRIBING, tracks.duration_ms(folder))
-            meeting.change(warnings=list(warnings), speaker_count=speaker_count)
+            meeting.change(warnings=list(warnings), speaker_count=speaker_count, language=language)
             on_made(meeting)
             manifest.write(meeting, folder)
             # A kill between the move and the commit leaves a folder without a row. This names it.

@@ -3,25 +3,29 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import aclosing, suppress
+from dataclasses import astuple
 
 from asgiref.sync import sync_to_async
 from django.db.models import Max
 
+from common.tasks import background
 from meetings.corrections import retranscription
 from meetings.errors import MeetingError
 from meetings.models import Entry, Job
 from meetings.work import replay
 from meetings.work.transcribing import entry_for
 from streams.audio import pcm
-from streams.engine import inaudible
+from streams.engine import marks
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Segment
+from streams.engine.models.catalog import MULTILINGUAL
 from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.slot import Slot
 
 LABEL = "A meeting"
+PROGRESS_SECONDS = 0.25
 
 
 class _ModelChanged(Exception):
@@ -29,7 +33,23 @@ class _ModelChanged(Exception):
 
 
 async def retranscribe(engine: Engine, job: Job) -> None:
+    if job.arguments.get("download"):
+        await _download(engine, job)
     await sync_to_async(retranscription.finish)(job, await _Reading(job).run(engine))
+
+
+async def _download(engine: Engine, job: Job) -> None:
+    async def follow() -> None:
+        while True:
+            if preparation := engine.preparations.get(MULTILINGUAL.name):
+                stage, done, total = astuple(preparation.progress)
+                job.report(
+                    f"{stage.capitalize()} {MULTILINGUAL.title}", done if total else None, total
+                )
+            await asyncio.sleep(PROGRESS_SECONDS)
+
+    async with background(follow()):
+        await engine.prepare(MULTILINGUAL)
 
 
 class _Reading:
@@ -80,6 +100,6 @@ class _Reading:
         last_ms = (await self._meeting.entries.aaggregate(last=Max("start_ms")))["last"]
         if last_ms is not None and last_ms > self._longest_ms:
             raise MeetingError("Its audio is damaged: it ends before the transcript does.")
-        has_words = any(entry.text.replace(inaudible.MARK, "").strip() for entry in entries)
+        has_words = any(marks.removed(entry.text) for entry in entries)
         if last_ms is not None and not has_words:
             raise MeetingError("The model found no speech.")

@@ -16,7 +16,7 @@ from meetings.work import replay
 from streams.engine.clips import Position, feed
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Cancelled, Failed, Final, Segment
-from streams.engine.recognizer import NO_HINTS
+from streams.engine.recognizer import Hints
 from streams.engine.scheduler import Priority
 from streams.engine.text import one_line
 
@@ -37,7 +37,7 @@ async def transcribe_track(
         entries = meeting.entries.filter(source=source)
         done_ms = (await entries.aaggregate(end=Max("end_ms")))["end"] or 0
         pieces = replay.resume(meeting, source, done_ms, whole)
-        events = feed(engine, pieces, Priority.BACKGROUND, "A meeting", NO_HINTS)
+        events = feed(engine, pieces, Priority.BACKGROUND, "A meeting", Hints(meeting.language))
         async with aclosing(events):
             async for event in events:
                 if isinstance(event, Segment):

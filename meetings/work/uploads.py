@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from common import disk
 from common.files import make_durable, sync_folder
 from meetings import layout, storage
+from meetings.corrections import retranscription
 from meetings.errors import MeetingError
 from meetings.models import Job, Kind, Meeting, Status, Upload, Withdrawn, clean_title, root
 from meetings.work import importing
@@ -20,7 +21,11 @@ DECODING = "Reading the audio"
 
 
 def receive(
-    source: IO[bytes], name: str, track: int | None = None, speaker_count: int | None = None
+    source: IO[bytes],
+    name: str,
+    track: int | None = None,
+    speaker_count: int | None = None,
+    language: str = "",
 ) -> Upload:
     """Once this returns, the file outlasts the request, the server and a power cut."""
     with importing.scratch_folder() as scratch:
@@ -30,7 +35,10 @@ def receive(
             make_durable(stored)
         with transaction.atomic():
             upload = Upload.objects.create(
-                name=clean_title(name) or "Untitled", track=track, speaker_count=speaker_count
+                name=clean_title(name) or "Untitled",
+                track=track,
+                speaker_count=speaker_count,
+                language=language,
             )
             Job.want(Kind.IMPORT, upload=upload)
             arriving.rename(layout.upload_path(upload))
@@ -62,7 +70,7 @@ def _decode(job: Job, upload: Upload, stopped: threading.Event) -> None:
     with closing(connection), suppress(Withdrawn):
         try:
             with layout.upload_path(upload).open("rb") as source:
-                options = upload.track, upload.speaker_count
+                options = upload.track, upload.speaker_count, upload.language
                 importing.import_audio(source, title, *options, on_progress=report, on_made=link)
         finally:
             clear_unneeded()
@@ -73,6 +81,8 @@ def cancel(upload: Upload) -> None:
     # In one statement, because the upload may get its meeting at any moment.
     Upload.objects.filter(id=upload.id, meeting=None).delete()
     storage.remove(list(Meeting.objects.filter(upload=upload).exclude(status=Status.COMPLETE)))
+    if upload.meeting:
+        retranscription.cancel(upload.meeting)
     clear_unneeded()
 
 

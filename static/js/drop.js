@@ -5,7 +5,7 @@ import { onFiles, upload } from "./files.js";
 import { request } from "./server.js";
 
 const element = (id) => document.getElementById(id);
-const [input, track, problem] = ["file", "file-track", "file-problem"].map(element);
+const [input, language, track, problem] = ["file", "file-language", "file-track", "file-problem"].map(element);
 const count = document.querySelector("[name=count]");
 const unsent = new Set();
 let last = Promise.resolve();
@@ -59,8 +59,8 @@ onFiles(input, (files) => {
   const reason = badOption();
   Object.assign(problem, { hidden: !reason, textContent: `${reason} Nothing was uploaded.` });
   if (reason) return;
-  const query = { track: track.value, count: count?.value ?? "" };
-  // Left standing, it would hide the other tracks of every later file.
-  track.value = "";
+  const query = { language: language.value, track: track.value, count: count?.value ?? "" };
+  // Left standing, they would hide the other tracks and languages of every later file.
+  language.value = track.value = "";
   for (const file of files) enqueue(file, query);
 });

@@ -26,8 +26,10 @@ def find_model(engine: Engine, name: str | None) -> Model:
 
 
 def find_language(engine: Engine, model: Model, name: str | None) -> str:
+    """Where the held model lacks the language, an installed one that has it will read."""
+    checker = engine if model == engine.held.model else model
     try:
-        return model.checked_language(name) if name else language_for(model, engine.language)
+        return checker.checked_language(name) if name else language_for(model, engine.language)
     except UnsupportedLanguage as error:
         raise ApiError(400, "unsupported-language", str(error)) from None
 

@@ -8,7 +8,8 @@ from common import control
 from common.commands.output import table, tell
 from streams.commands.narration import prepare_here
 from streams.commands.options import language_option
-from streams.engine.models import catalog
+from streams.engine import languages
+from streams.engine.models import catalog, choosing
 from streams.engine.models.catalog import OFFERED, REMOTE, SPEAKERS, Model
 from streams.settings import (
     LANGUAGE,
@@ -17,6 +18,7 @@ from streams.settings import (
     language_for,
     language_warning,
     model_store,
+    spoken_languages,
 )
 
 
@@ -97,7 +99,7 @@ def use(name: str, language: str | None) -> None:
         server.call("status")
         prepare_here(model)
     click.echo(f"Using {model.title}, language {language}.")
-    tell(language_warning(model, wanted))
+    tell(language_warning(model, wanted, spoken_languages()))
     if model == REMOTE:
         access = REMOTE_SERVICE.stored()
         click.echo(access.refusal() or f"Audio is now sent to {access.host}.", err=True)
@@ -126,12 +128,19 @@ def choice_in_force() -> tuple[Model, str]:
     return model, language_for(model, LANGUAGE.get())
 
 
-def choice_for_run(model_name: str | None, language: str | None) -> tuple[Model, str]:
+def choice_for_run(
+    model_name: str | None, language: str | None, download: bool = False
+) -> tuple[Model, str]:
     """The choice in force, except where --model or --language says otherwise."""
+    if download:
+        wanted = languages.normalize(language or "")
+        prepare_here(choosing.to_get(wanted if wanted in languages.NAMES else languages.AUTO))
     held, held_language = choice_in_force()
     model = catalog.find(model_name) if model_name else held
     if model_name:
         model.require_extra()
+    if language and not model_name:
+        return choosing.for_language(held, language, model_store())
     if language:
         return model, model.checked_language(language)
     return model, language_for(model, held_language)

@@ -11,6 +11,9 @@ AUTO = "auto"
 language_option = click.option(
     "--language", metavar="LANGUAGE", help="A name such as German, a code such as de, or auto."
 )
+download_option = click.option(
+    "--download", is_flag=True, help="First get a model for the languages that Parakeet lacks."
+)
 track_option = click.option(
     "--track",
     type=click.IntRange(min=1),

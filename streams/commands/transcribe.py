@@ -4,13 +4,21 @@ from functools import partial
 from pathlib import Path
 
 import click
+from rich.filesize import decimal
 
 from common.commands.output import tell, warn
 from common.commands.sources import as_file
 from streams.commands import results, transcripts
 from streams.commands.models import choice_for_run
-from streams.commands.options import language_option, parse_speaker_count, track_option
+from streams.commands.options import (
+    download_option,
+    language_option,
+    parse_speaker_count,
+    track_option,
+)
 from streams.commands.worker import FileFailed, Worker
+from streams.engine import marks
+from streams.engine.models.catalog import MULTILINGUAL
 from streams.settings import changes_wanted, keep_first_choice
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Style
@@ -28,6 +36,7 @@ from streams.styles.style import Style
 )
 @click.option("--model", "model_name", metavar="NAME", help="Another model than the one in use.")
 @language_option
+@download_option
 @track_option
 @click.option(
     "--style",
@@ -53,6 +62,7 @@ def transcribe(
     output_format: str,
     model_name: str | None,
     language: str | None,
+    download: bool,
     track: int | None,
     style_name: str,
     speakers: int | str | None,
@@ -61,13 +71,13 @@ def transcribe(
     """Print the text of audio or video files. FILE may be - for standard input."""
     if not model_name:
         keep_first_choice()
-    model, language = choice_for_run(model_name, language)
+    model, language = choice_for_run(model_name, language, download)
     style, changes = Style(style_name), changes_wanted()
     terms = commands(style, language, changes)
     styled = partial(style_final, style=style, language=language, changes=changes)
     count = speakers if isinstance(speakers, int) else None
     recording_ids = transcripts.recording_ids(files)
-    failed, separator = False, ""
+    failed, lacks_model, separator = False, False, ""
     if output_dir:
         results.prepare(output_dir)
     with closing(Worker(None if output_format == "rttm" else model, track)) as worker:
@@ -97,4 +107,8 @@ def transcribe(
             else:
                 failed |= not results.deliver(output_dir, name, output_format, output)
                 warn(*(f"{name}: {warning}" for warning in warnings))
+                lacks_model |= marks.lacks_model(warnings)
+    if lacks_model:
+        size = decimal(MULTILINGUAL.download_bytes)
+        tell(f"Add --download to get {MULTILINGUAL.title} ({size}) and read it again.")
     sys.exit(failed)

@@ -104,7 +104,8 @@ class Check:
 def _until_last_break(passage: Passage, span: range, words: Iterable[Word]) -> range:
     """Speech that goes on is checked only up to its last word or pause."""
     starts = (word.start_ms // FRAME_MS for word in words)
-    return range(span.start, min(max([passage.speech.utterances[-1].start, *starts]), span.stop))
+    pauses = (utterance.start for utterance in passage.speech.utterances)
+    return range(span.start, min(max([0, *pauses, *starts]), span.stop))
 
 
 def _is_believed(word: Word) -> bool:

@@ -11,7 +11,6 @@ from typing import IO
 
 from streams.audio.files import AudioFile
 from streams.audio.pcm import InvalidAudio, Samples, from_seconds, mixed
-from streams.engine import inaudible
 from streams.engine.engine import Engine
 from streams.engine.events import MODEL_CHANGED, Ending, Event, Final, Segment
 from streams.engine.multichannel import MultichannelTranscription
@@ -63,8 +62,7 @@ async def transcribe_file(
                 else:
                     file.right_of_way.close()
                 if isinstance(event, Final):
-                    warnings = *file.audio.warnings, *inaudible.warnings(event.segments)
-                    event = replace(event, warnings=warnings)
+                    event = replace(event, warnings=(*file.audio.warnings, *event.warnings))
                 yield event
 
 

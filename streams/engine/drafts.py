@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 from streams.audio.pcm import from_seconds
 from streams.engine import text
 from streams.engine.check import Check
+from streams.engine.foreign import ForeignSpeech
 from streams.engine.passage import Passage
 from streams.engine.recognizer import Abort, PassageReader, Reader, Reading, Stage, count_before
 from streams.engine.voice import FRAME
@@ -71,11 +72,13 @@ class Draft:
 class PassageDraft(Draft):
     """Has the windows read as one passage, so that a later one can mend the end of the last."""
 
-    def __init__(self, make_reader: Callable[[], Reader]) -> None:
+    def __init__(
+        self, make_reader: Callable[[], Reader], foreign: ForeignSpeech | None = None
+    ) -> None:
         super().__init__(make_reader)
-        self._passage, self._check = Passage(), Check(make_reader)
+        self._passage, self._check, self._foreign = Passage(), Check(make_reader), foreign
         self._missed_from: int | None = None
-        """The window at whose end the reader skipped speech. It would skip what follows too."""
+        """The window at whose end the reader was lost. It would skip what follows too."""
 
     def read(self, windows: Sequence[Window], stage: Stage, abort: Abort) -> Reading:
         # A copy, so that an abort in the check leaves the reader as it was too.
@@ -86,12 +89,21 @@ class PassageDraft(Draft):
         heard = reader.read(
             passage.audio, abort, settle_before=passage.index_of(sure_until), stage=stage
         )
-        checked = self._check.run(passage, heard, [*self.held, *windows], stage, abort)
-        missed = bool(checked.words) and checked.words[-1] not in heard.words
+        words = tuple(map(passage.in_recording, heard.words))
+
+        def check(left_out: Sequence[range] = ()) -> Reading:
+            unfinished = [*self.held, *windows]
+            checked = self._check.run(passage.muted(left_out), heard, unfinished, stage, abort)
+            return replace(checked, words=tuple(map(passage.in_recording, checked.words)))
+
+        foreign, told = self._foreign, len(self.reading.stable.split())
+        reading = foreign.run(windows, words, check, told, stage, abort) if foreign else check()
+        missed = (reading.words and reading.words[-1] not in words) or (
+            foreign and foreign.stretches
+        )
         self._reader, self._missed_from = reader, last.start if missed else None
-        words = tuple(map(passage.in_recording, checked.words))
         recorded = sum(window.end - window.start for window in windows)
-        return replace(checked, words=words, reused=recorded - (len(passage) - heard.reused))
+        return replace(reading, reused=recorded - (len(passage) - heard.reused))
 
     def close(self, windows: Sequence[Window]) -> None:
         super().close(windows)
@@ -108,9 +120,14 @@ class PassageDraft(Draft):
                 count = len(words)
             elif not everything and count > stable:
                 break
-            finished.append(Finished(self.held.pop(0), Reading.of_words(words[:count], count)))
+            window, own = self.held.pop(0), Reading.of_words(words[:count], count)
+            language = self._foreign.language_in(window) if self._foreign else None
+            finished.append(Finished(window, replace(own, language=language)))
             words, stable = words[count:], max(stable - count, 0)
-        self.reading = Reading.of_words(words, stable) if finished else self.reading
+        if finished:
+            self.reading = replace(
+                Reading.of_words(words, stable), provisional=self.reading.provisional
+            )
         if afresh:
             self._reader, self._passage = None, Passage()
         elif finished:

@@ -1,42 +1,42 @@
-"""The held model, a guest beside it, and the schedulers that give them work."""
+"""The held model, its guests, and the schedulers that give them work."""
 
 import asyncio
+import logging
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    ExitStack,
+    asynccontextmanager,
+    nullcontext,
+)
+from dataclasses import replace
 
 from common import libraries
 from streams.engine import languages, voice
-from streams.engine.events import MODEL_CHANGED, QUITTING, Failed, Listener
+from streams.engine.events import MODEL_CHANGED, QUITTING, Ending, Event, Failed, Listener
+from streams.engine.guests import Guests
 from streams.engine.local import LocalTranscription
-from streams.engine.models import loading, proof
+from streams.engine.models import choosing, loading, proof
 from streams.engine.models.catalog import REMOTE, Model, ModelError
 from streams.engine.models.preparation import Preparation
 from streams.engine.models.store import ModelStore
 from streams.engine.places import Places
-from streams.engine.recognizer import Hints, Recognizer
+from streams.engine.recognizer import Abort, Hints, Recognizer
 from streams.engine.remote.transcription import RemoteTranscription
 from streams.engine.remote.uploads import UploadScheduler
 from streams.engine.scheduler import Load, Priority, Scheduler
 from streams.engine.slot import Slot, State
-from streams.engine.transcription import Transcription
+from streams.engine.transcription import SecondModel, Transcription
 from streams.engine.vocabulary import Vocabulary
 
-GUEST_IDLE_SECONDS = 60.0
+logger = logging.getLogger(__name__)
+
 # A model that rereads its whole window gives partials only if it reads the proof this fast.
 PARTIALS_WITHIN_SECONDS = 0.7
-
-
-@dataclass
-class _Guest:
-    slot: Slot
-    loaded: asyncio.Task[None]
-    visitors: int = 0
-    expiry: asyncio.TimerHandle | None = None
-    vacated: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Engine:
@@ -61,11 +61,17 @@ class Engine:
         self.clip_decoders, self.long_decoders = Places(), Places()
         """A long file keeps its decoder while it is transcribed, and no clip may wait for that."""
         self.language = language
+        self.spoken: tuple[str, ...] = ()
+        """The owner's languages."""
         self.quitting = False
         self.preparations: dict[str, Preparation] = {}
         self._interest: Counter[str] = Counter()
-        self._guest: _Guest | None = None
-        self._take_up(model)
+        self.guests = Guests(self._take_up, self._retire)
+        self.held = self._take_up(model)
+
+    @property
+    def loaded(self) -> asyncio.Task[None]:
+        return self.held.loaded
 
     def hold(self, model: Model, language: str) -> None:
         """Makes this the model for dictation and streams. Holding a failed one tries it again."""
@@ -74,8 +80,8 @@ class Engine:
             self._end_all(self.held, MODEL_CHANGED)
             self.language = language
         if another:
-            self._retire(self.held, self.loaded)
-            self._take_up(model)
+            self._retire(self.held)
+            self.held = self._take_up(model)
 
     def set_offline(self, offline: bool) -> None:
         self.offline = offline
@@ -84,6 +90,10 @@ class Engine:
 
     def load(self) -> Load:
         return self.uploads.load() + self.scheduler.load()
+
+    def checked_language(self, name: str) -> str:
+        """Raises UnsupportedLanguage, unless the held model or an installed one has it."""
+        return choosing.for_language(self.held.model, name, self.store)[1]
 
     def open(
         self,
@@ -98,23 +108,38 @@ class Engine:
     ) -> Transcription:
         """Starts a transcription. Its listener is called on the engine's event loop.
 
+        A language that the slot's model lacks is read by an installed model that has it.
         A dictation that is not `exclusive` lets work that has waited long have a turn.
         """
-        loop, slot = asyncio.get_running_loop(), slot or self.held
+        loop, slot, stay = asyncio.get_running_loop(), slot or self.held, ExitStack()
+        language, expected = hints.language or self.language, hints.expected or self.spoken
+        if not slot.model.speaks(language) and (model := choosing.best([language], self.store)):
+            slot = stay.enter_context(self._use(model))
+
+        def hear(event: Event) -> None:
+            if isinstance(event, Ending):
+                stay.close()
+            listener(event)
+
+        # A stream's contract is the held model alone.
+        borrows = language == languages.AUTO and priority is not Priority.STREAM
         scheduler = self._scheduler_of(slot)
         transcription = (RemoteTranscription if slot.model == REMOTE else LocalTranscription)(
             scheduler,
             slot,
-            lambda event: loop.call_soon_threadsafe(listener, event),
+            lambda event: loop.call_soon_threadsafe(hear, event),
             priority=priority,
             label=label,
-            hints=replace(hints, language=hints.language or self.language),
+            hints=replace(hints, language=language, expected=expected),
             partials=partials,
             vocabulary=self.vocabulary,
+            second=self._second(slot.model, expected) if borrows else None,
         )
         scheduler.add(transcription, exclusive)
         if self.quitting:
             transcription.end(QUITTING)
+        elif not slot.model.speaks(language):
+            transcription.end(Failed("transcription-failed", choosing.lack(slot.model, language)))
         elif slot.state is State.FAILED:
             transcription.end(Failed("transcription-failed", slot.problem))
         return transcription
@@ -140,19 +165,21 @@ class Engine:
     @asynccontextmanager
     async def visit(self, model: Model) -> AsyncIterator[Slot]:
         """A loaded slot for any model. One other than the held model waits its turn as guest."""
-        while model != self.held.model:
-            if self._guest and self._guest.slot.model != model and self._guest.visitors:
-                await self._guest.vacated.wait()
-                continue
-            async with self._as_guest(model) as slot:
-                yield slot
-            return
-        yield await _once_loaded(self.held, self.loaded)
+        async with AsyncExitStack() as stay:
+            if model != self.held.model:
+                await stay.enter_async_context(self.guests.turn(model))
+            slot = stay.enter_context(self._use(model))
+            await asyncio.wait([slot.loaded])
+            if slot.state is not State.READY:
+                raise ModelError(
+                    slot.problem or f"{model.title} was put away before it had loaded."
+                )
+            yield slot
 
     async def close(self) -> None:
         self.quitting = True
         self._end_all(self.held, QUITTING)
-        self._drop_guest()
+        self.guests.drop_all()
         self.loaded.cancel()
         await asyncio.wait([self.loaded])
         await asyncio.to_thread(self.scheduler.close)
@@ -161,9 +188,10 @@ class Engine:
     def _scheduler_of(self, slot: Slot) -> Scheduler:
         return self.uploads if slot.model == REMOTE else self.scheduler
 
-    def _take_up(self, model: Model) -> None:
-        self.held = Slot(model, State.LOADING if self.store.installed(model) else State.PREPARING)
-        self.loaded = asyncio.create_task(self._fill(self.held))
+    def _take_up(self, model: Model) -> Slot:
+        slot = Slot(model, State.LOADING if self.store.installed(model) else State.PREPARING)
+        slot.loaded = asyncio.create_task(self._fill(slot))
+        return slot
 
     async def _fill(self, slot: Slot) -> None:
         try:
@@ -199,37 +227,31 @@ class Engine:
         slot.times_words = getattr(recognizer, "times_words", False)
         slot.recognizer = recognizer
 
-    @asynccontextmanager
-    async def _as_guest(self, model: Model) -> AsyncIterator[Slot]:
-        guest = self._guest
-        if guest is None or guest.slot.model != model or guest.slot.state is State.FAILED:
-            self._drop_guest()
-            slot = Slot(model)
-            guest = self._guest = _Guest(slot, asyncio.create_task(self._fill(slot)))
-        if guest.expiry:
-            guest.expiry.cancel()
-        guest.visitors += 1
-        guest.vacated.clear()
-        try:
-            yield await _once_loaded(guest.slot, guest.loaded)
-        finally:
-            guest.visitors -= 1
-            if not guest.visitors:
-                guest.vacated.set()
-                if guest is self._guest:
-                    loop = asyncio.get_running_loop()
-                    guest.expiry = loop.call_later(GUEST_IDLE_SECONDS, self._drop_guest)
+    def _second(self, first: Model, spoken: tuple[str, ...]) -> SecondModel:
+        loop = asyncio.get_running_loop()
 
-    def _drop_guest(self) -> None:
-        guest, self._guest = self._guest, None
-        if guest:
-            if guest.expiry:
-                guest.expiry.cancel()
-            self._end_all(guest.slot, QUITTING)
-            self._retire(guest.slot, guest.loaded)
+        async def loaded(model: Model) -> Recognizer | None:
+            with self._use(model) as slot:
+                await asyncio.wait([slot.loaded])
+                if slot.problem:
+                    logger.error("%s", slot.problem)
+                return slot.recognizer
 
-    def _retire(self, slot: Slot, loaded: asyncio.Task[None]) -> None:
-        loaded.cancel()
+        def borrow(abort: Abort) -> Recognizer | None:
+            if not (model := choosing.second(first, spoken, self.store)):
+                return None
+            loading = asyncio.run_coroutine_threadsafe(loaded(model), loop)
+            with abort.by(loading.cancel):
+                return loading.result()
+
+        return SecondModel(borrow, expected=bool(choosing.best(first.lacks(spoken), self.store)))
+
+    def _use(self, model: Model) -> AbstractContextManager[Slot]:
+        return nullcontext(self.held) if model == self.held.model else self.guests.use(model)
+
+    def _retire(self, slot: Slot) -> None:
+        self._end_all(slot, QUITTING)
+        slot.loaded.cancel()
         slot.state, slot.problem, slot.recognizer = State.FAILED, MODEL_CHANGED.message, None
 
     def _end_all(self, slot: Slot, failure: Failed) -> None:
@@ -238,13 +260,6 @@ class Engine:
             for client in scheduler.clients():
                 if isinstance(client, Transcription) and client.slot is slot:
                     client.end(failure)
-
-
-async def _once_loaded(slot: Slot, loaded: asyncio.Task[None]) -> Slot:
-    await asyncio.wait([loaded])
-    if slot.state is not State.READY:
-        raise ModelError(slot.problem or f"{slot.model.title} was put away before it had loaded.")
-    return slot
 
 
 def explain_load_failure(model: Model, error: Exception) -> str:

@@ -4,6 +4,7 @@ import ctypes
 import locale
 import os
 import sys
+from collections.abc import Iterable
 
 AUTO = "auto"
 TRADITIONAL_CHINESE = "zh-hant"
@@ -69,6 +70,11 @@ def name_of(language: str) -> str:
 def spoken(language: str) -> str:
     """The code without its script."""
     return language.split("-")[0]
+
+
+def as_expected(language: str, expected: Iterable[str]) -> str:
+    """A language that was heard. Chinese is written in the first script that is expected."""
+    return next((each for each in expected if spoken(each) == language), language)
 
 
 def of_user() -> str:

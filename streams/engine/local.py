@@ -4,12 +4,13 @@ import itertools
 import time
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
 from streams.audio.pcm import from_seconds
 from streams.engine.drafts import Draft, PassageDraft
 from streams.engine.events import Ending
-from streams.engine.languages import AUTO
-from streams.engine.recognizer import Abort, Aborted, Stage
+from streams.engine.foreign import ForeignSpeech
+from streams.engine.recognizer import Abort, Aborted, Polyglot, Stage
 from streams.engine.scheduler import Job, Need, Priority
 from streams.engine.transcription import Transcription
 from streams.engine.windows import Window
@@ -53,7 +54,7 @@ class LocalTranscription(Transcription):
     def next_job(self) -> Job:
         closed = self._batch()
         windows = closed or [*filter(None, [self._open])]
-        self._draft = self._draft or (PassageDraft if self.slot.joins else Draft)(self._new_reader)
+        self._draft = self._draft or self._new_draft()
         stage = Stage.PAUSED if closed or windows[-1].paused else Stage.GROWING
         if self._finishing and self.partials and len(closed) == len(self._closed):
             stage = Stage.LAST
@@ -62,11 +63,21 @@ class LocalTranscription(Transcription):
         self._in_flight = windows[-1], job
         return job
 
+    def _new_draft(self) -> Draft:
+        if not self.slot.joins:
+            return Draft(self._new_reader)
+        if not (second := self.second):
+            return PassageDraft(self._new_reader)
+
+        def borrow(abort: Abort) -> Polyglot | None:
+            recognizer = second.borrow(abort)
+            return cast(Polyglot, self._new_reader(recognizer)) if recognizer else None
+
+        return PassageDraft(self._new_reader, ForeignSpeech(borrow, second.expected))
+
     def _batch(self) -> list[Window]:
         """The closed windows to read next. A file's batches don't depend on its decoding speed."""
-        # Without a set language, Whisper would read a whole batch in the one that it detects.
-        takes_batches = self.slot.times_words and self.hints.language != AUTO
-        if not (self.slot.joins or (takes_batches and not self.partials)):
+        if not (self.slot.joins or (self.slot.times_words and not self.partials)):
             return [*itertools.islice(self._closed, 1)]
         batch: list[Window] = []
         for window in self._closed:

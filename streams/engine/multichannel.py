@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from streams.audio.pcm import Samples
-from streams.engine import text
+from streams.engine import marks, text
 from streams.engine.events import Ending, Event, Final, Listener, Segment
 from streams.engine.merging import Merger
 from streams.engine.transcription import Transcription
@@ -78,6 +78,7 @@ class MultichannelTranscription:
             max(finals, key=lambda final: len(final.text)),
             text=text.join(segment.text for segment in segments),
             segments=tuple(segments),
+            warnings=tuple(marks.warnings(segments)),
         )
 
     def _end(self, ending: Ending) -> None:

@@ -4,7 +4,7 @@ A model that hears a long pause, or nothing before a window, starts a new senten
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,14 @@ class Passage:
 
     def without_first(self, samples: int) -> "Passage":
         return Passage(self.frames[samples // FRAME :], self.positions[samples // FRAME :])
+
+    def muted(self, spans: Sequence[range]) -> "Passage":
+        """As if no voice had been heard in these frames of the recording."""
+        frames = (
+            replace(frame, voice=0) if any(at // FRAME in span for span in spans) else frame
+            for frame, at in zip(self.frames, self.positions, strict=True)
+        )
+        return Passage(tuple(frames), self.positions) if spans else self
 
     @cached_property
     def audio(self) -> Samples:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import loky
 import psutil
 
 from streams.audio.pcm import Samples, to_ms
+from streams.engine import text
 from streams.engine.events import Word
 
 
@@ -56,7 +57,9 @@ class Hints:
     language: str = "auto"
     """Where it is empty, `Engine.open` fills in the one that the engine is set to."""
 
-    last_heard_language: str | None = None
+    expected: tuple[str, ...] = ()
+    """With `auto`, the likely languages: the owner's, and the one that was heard last."""
+
     terms: tuple[str, ...] = ()
     """Names and jargon to listen for, the most important first."""
 
@@ -93,7 +96,7 @@ class Reading:
     @classmethod
     def of_words(cls, words: Sequence[Word], stable: int, reused: int = 0) -> "Reading":
         texts = [word.text for word in words]
-        return cls(" ".join(texts), " ".join(texts[:stable]), tuple(words), reused=reused)
+        return cls(text.join(texts), text.join(texts[:stable]), tuple(words), reused=reused)
 
 
 class Reader(Protocol):
@@ -105,6 +108,22 @@ class Reader(Protocol):
         The audio before sample `settle_before` is sure to stay in the window, so the reader may
         keep its work on it for the next call.
         """
+
+
+class Run(NamedTuple):
+    """The samples of some audio that are in one language."""
+
+    start: int
+    end: int
+    language: str
+    read: Callable[[Abort], Reading]
+    """Its words have their times in the whole audio."""
+
+
+class Polyglot(Protocol):
+    """A reader that can tell languages apart."""
+
+    def runs(self, audio: Samples, abort: Abort) -> list[Run]: ...
 
 
 class Stage(Enum):

@@ -14,8 +14,8 @@ from sherpa_onnx import OfflineRecognizer
 from streams.audio.pcm import SAMPLE_RATE, Samples, to_ms
 from streams.engine import languages, text
 from streams.engine.models.sources import Source
-from streams.engine.recognizer import Abort, Hints, Reading, thread_count
-from streams.engine.whisper.words import Token, to_words
+from streams.engine.recognizer import Abort, Hints, Reading, Run, thread_count
+from streams.engine.whisper.words import Token, as_written, to_words
 
 WEIGHTS, TOKENS, STUB = "model.int8.onnx", "tokens.txt", "stub.onnx"
 # The model marks one frame for each token, so a token lasts until the next, or this long.
@@ -50,8 +50,7 @@ class SenseVoice:
         self._lock = threading.Lock()
 
     def reader(self, hints: Hints) -> "SenseVoiceReader":
-        spoken = languages.spoken(hints.language)
-        return SenseVoiceReader(self._decode, spoken if spoken in languages.SENSEVOICE else None)
+        return SenseVoiceReader(self._decode, hints)
 
     def _decode(self, audio: Samples, language: str | None) -> Any:
         stream = self._stub.create_stream()
@@ -71,19 +70,25 @@ class SenseVoiceReader:
     """Reads the whole window every time, in one call that can't be interrupted."""
 
     decode: Callable[[Samples, str | None], Any]
-    language: str | None
+    hints: Hints
 
     def read(self, audio: Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
         abort.check()
-        result = self.decode(audio, self.language)
+        asked = languages.spoken(self.hints.language)
+        result = self.decode(audio, asked if asked in languages.SENSEVOICE else None)
         heard = result.lang.strip("<|>")
         if heard == "nospeech" or not text.letters(result.text):
             return Reading("")
         tokens = _with_ends(_spaced(result.tokens, result.timestamps), to_ms(len(audio)))
+        language = languages.as_expected(heard, [self.hints.language, *self.hints.expected])
         # sherpa-onnx gives no probabilities for this model.
-        words = tuple(replace(word, confidence=None) for word in to_words(tokens))
-        language = heard if heard in languages.SENSEVOICE else self.language
+        words = tuple(replace(w, confidence=None) for w in to_words(as_written(language, tokens)))
         return Reading(text.join(word.text for word in words), words=words, language=language)
+
+    def runs(self, audio: Samples, abort: Abort) -> list[Run]:
+        """It names one language for all that it reads, and reads a mixture of its own as it is."""
+        reading = self.read(audio, abort)
+        return [Run(0, len(audio), reading.language, lambda _: reading)] if reading.language else []
 
 
 def _spaced(pieces: Sequence[str], starts: Sequence[float]) -> list[Token]:

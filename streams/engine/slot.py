@@ -1,5 +1,6 @@
 """A place for one model, from the wish to use it until it is dropped."""
 
+import asyncio
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -31,3 +32,5 @@ class Slot:
 
     problem: str = ""
     pace: Pace = field(default_factory=Pace)
+    loaded: asyncio.Task[None] = field(init=False, repr=False)
+    """Ends once the model is ready, has failed or is put away."""

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 # Chinese and Japanese characters, with their punctuation and full-width forms.
 UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff00-\uffef]")
+# These hold their own space.
+SPACED_MARKS = tuple("，。？！：；、")
 HANGUL = re.compile(r"[\uac00-\ud7a3]")
 
 
@@ -46,5 +48,6 @@ def clean_line(text: str) -> str:
 
 
 def _unspaced(before: str, after: str) -> bool:
-    # Whisper often ends a Chinese sentence with an ASCII mark, which says nothing of the script.
-    return bool(UNSPACED.match(before.rstrip(",.!?")[-1:]) and UNSPACED.match(after))
+    # Text that was stored or typed may end in an ASCII mark, which says nothing of the script.
+    between = UNSPACED.match(before.rstrip(",.!?")[-1:]) and UNSPACED.match(after)
+    return bool(between) or before.endswith(SPACED_MARKS)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from heapq import merge
 
 from streams.audio.pcm import to_ms
-from streams.engine import inaudible, text
+from streams.engine import marks, text
 from streams.engine.events import Final, Listener, Partial, Segment, Word
 from streams.engine.recognizer import Reading
 from streams.engine.speech import FRAME_MS, SHORTEST_GAP, Speech
@@ -13,17 +13,18 @@ from streams.engine.windows import DECAY, Window
 
 
 class Transcript:
-    def __init__(self, listener: Listener, vocabulary: Vocabulary, marks: bool) -> None:
-        self.listener, self.vocabulary, self._marks = listener, vocabulary, marks
+    def __init__(self, listener: Listener, vocabulary: Vocabulary, marking: bool) -> None:
+        self.listener, self.vocabulary, self._marking = listener, vocabulary, marking
         self.segments: list[Segment] = []
         self.heard: list[str] = []
         self.language: str | None = None
+        self.last_named_language: str | None = None
         self._shown = Partial(0, "", "")
         self._shown_reading: Reading | None = None
 
     def add(self, window: Window, reading: Reading) -> None:
         """A window's final text. Its words have their times in the recording."""
-        if self._marks:
+        if self._marking:
             reading = _marked(window, reading)
         if not text.letters(reading.text):
             return
@@ -32,6 +33,7 @@ class Transcript:
         if (segment := self._segment(window, reading)).text:
             self.segments.append(segment)
             self.language, self._shown = reading.language, Partial(len(self.segments), "", "")
+            self.last_named_language = reading.language or self.last_named_language
             self.listener(segment)
 
     def show_running(self, reading: Reading) -> None:
@@ -46,7 +48,8 @@ class Transcript:
 
     def final(self, duration_ms: int) -> Final:
         joined = text.join(segment.text for segment in self.segments)
-        return Final(joined, tuple(self.segments), duration_ms, self.language)
+        warnings = marks.warnings(self.segments)
+        return Final(joined, tuple(self.segments), duration_ms, self.language, tuple(warnings))
 
     def _segment(self, window: Window, reading: Reading) -> Segment:
         start = to_ms(max(window.start, window.speech_start - DECAY))
@@ -62,14 +65,14 @@ def _marked(window: Window, reading: Reading) -> Reading:
         return reading
     speech, start = Speech(window.frames), to_ms(window.start)
     gaps = speech.gaps([word.later(-start) for word in reading.words], range(len(window.frames)))
-    marks = [
-        Word(inaudible.MARK, gap.start * FRAME_MS, gap.stop * FRAME_MS, 0.0).later(start)
+    missing = [
+        Word(marks.INAUDIBLE, gap.start * FRAME_MS, gap.stop * FRAME_MS, 0.0).later(start)
         for gap in gaps
         if (sure := speech.sure_frames(gap)) >= SHORTEST_GAP
         # A short sound beside a word may be that word, mistimed. Alone, it is an answer.
         or (not reading.words and 2 * sure >= len(gap))
     ]
-    if not marks:
+    if not missing:
         return reading
-    words = tuple(merge(reading.words, marks, key=lambda word: word.start_ms))
+    words = tuple(merge(reading.words, missing, key=lambda word: word.start_ms))
     return replace(reading, text=text.join(word.text for word in words), words=words)

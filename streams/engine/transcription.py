@@ -4,13 +4,13 @@ import math
 import time
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 
 from streams.audio.pcm import Samples, to_ms
-from streams.engine import text
+from streams.engine import marks, text
 from streams.engine.events import Cancelled, Ending, Failed, Listener
-from streams.engine.recognizer import Aborted, Hints, Reader
+from streams.engine.recognizer import Abort, Aborted, Hints, Reader, Recognizer
 from streams.engine.scheduler import Client, Priority, Scheduler
 from streams.engine.slot import Slot
 from streams.engine.transcript import Transcript
@@ -19,6 +19,17 @@ from streams.engine.voice import FRAME, Frame, VoiceDetector
 from streams.engine.windows import Window, Windower
 
 ENGINE_FAILED = Failed("transcription-failed", "The speech model failed on this audio.")
+
+
+@dataclass(frozen=True)
+class SecondModel:
+    """For speech in a language that the slot's model lacks."""
+
+    borrow: Callable[[Abort], Recognizer | None]
+    """Waits until it has loaded. None if there is no such model."""
+
+    expected: bool
+    """Whether the owner speaks such a language, and the model is installed."""
 
 
 @dataclass(eq=False, repr=False)
@@ -40,6 +51,7 @@ class Transcription(Client):
     hints: Hints
     partials: bool
     vocabulary: Vocabulary
+    second: SecondModel | None = None
 
     def __post_init__(self) -> None:
         self.last_window_at = -math.inf
@@ -133,11 +145,13 @@ class Transcription(Client):
             self.listener(ending)
             self.scheduler.remove(self)
 
-    def _new_reader(self) -> Reader:
-        if not (recognizer := self.slot.recognizer):
+    def _new_reader(self, recognizer: Recognizer | None = None) -> Reader:
+        if not (recognizer := recognizer or self.slot.recognizer):
             raise Aborted
-        language, terms = self._transcript.language, self.vocabulary.terms
-        return recognizer.reader(replace(self.hints, last_heard_language=language, terms=terms))
+        expected = *self.hints.expected, *filter(None, [self._transcript.last_named_language])
+        return recognizer.reader(
+            replace(self.hints, expected=expected, terms=self.vocabulary.terms)
+        )
 
     def _take(self, closed: list[Window], still_open: Window | None) -> None:
         if self.ended:
@@ -153,4 +167,5 @@ class Transcription(Client):
             final = self._transcript.final(self.received_ms)
             if final.text and self.partials:
                 self.slot.pace.waits.append(time.monotonic() - self._finished_at)
-            self.end(final)
+            only_marks = final.warnings and not (self.hints.marks or marks.removed(final.text))
+            self.end(Failed(ENGINE_FAILED.code, marks.NO_MODEL) if only_marks else final)

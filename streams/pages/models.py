@@ -56,6 +56,7 @@ def _row(model: Model) -> dict[str, object]:
         "model": model,
         "state": state,
         "health": health(engine) if state else None,
+        "standby": server.standby.states().get(model),
         "unfinished": unfinished,
         "installed": installed,
         "remote": REMOTE_SERVICE.live() if model == REMOTE else None,
@@ -64,6 +65,6 @@ def _row(model: Model) -> dict[str, object]:
         and state in (None, State.FAILED),
         "progress": preparation.progress if preparation else None,
         "cancellable": state is None and model.name in server.downloads.tasks,
-        "warning": language_warning(model, LANGUAGE.live) if state else "",
+        "warning": language_warning(model, LANGUAGE.live, engine.spoken) if state else "",
         "problem": server.downloads.problem(model) or (state and health(engine).problem),
     }

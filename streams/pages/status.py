@@ -5,6 +5,7 @@ from django.template.response import TemplateResponse
 
 from streams import runtime
 from streams.engine import languages
+from streams.engine.models import choosing
 from streams.engine.models.catalog import REMOTE
 from streams.health import health
 from streams.settings import LANGUAGE, language_warning
@@ -19,16 +20,23 @@ async def cards(request: HttpRequest) -> TemplateResponse:
 
 
 def context() -> dict[str, object]:
-    engine = runtime.current().engine
-    held, preparation = engine.held, engine.preparations.get(engine.held.model.name)
+    server = runtime.current()
+    engine, held = server.engine, server.engine.held
+    automatic = engine.language == languages.AUTO
+    unread = choosing.unread(held.model, engine.spoken, engine.store) if automatic else []
+    to_get = choosing.to_get(unread[0]) if unread and held.model.hands_over else None
+    preparations = (engine.preparations.get(m.name) for m in (held.model, to_get) if m)
     return {
         "model": held.model,
         "health": health(engine),
         "device": held.recognizer.device if held.recognizer else "",
         "remote": held.model == REMOTE,
         "language": languages.name_of(engine.language),
-        "warning": language_warning(held.model, LANGUAGE.live),
-        "progress": preparation.progress if preparation else None,
+        "standby": server.standby.states(),
+        "warning": language_warning(held.model, LANGUAGE.live, engine.spoken),
+        "to_get": to_get,
+        "download_problem": to_get and server.downloads.problem(to_get),
+        "preparation": next(filter(None, preparations), None),
         "pace": held.pace,
         "load": engine.load(),
     }

@@ -64,7 +64,7 @@ def test_home(parakeet, call, open_dashboard):
     page.set_input_files("#file", call)
     newest = page.locator(".file").first
     expect(newest.locator(".warning")).to_contain_text(LEFT_OUT)
-    page.get_by_text("Pick a file's audio track").click()
+    page.get_by_text("Pick a file's language or audio track").click()
     page.get_by_label("Read only track").fill("2")
     page.set_input_files("#file", call)
     expect(newest.locator(".preview")).to_contain_text("brother")
@@ -86,7 +86,7 @@ def test_an_import(scripted, call, open_dashboard):
     page.wait_for_url("**/meetings/*-*/")
     expect(page.get_by_text(LEFT_OUT)).to_be_visible()
     page.get_by_role("navigation").get_by_role("link", name="Meetings").click()
-    page.get_by_text("Pick a file's audio track").click()
+    page.get_by_text("Pick a file's language or audio track").click()
     page.get_by_label("Read only track").fill("2")
     page.set_input_files("#file", call)
     expect(complete).to_have_count(4)

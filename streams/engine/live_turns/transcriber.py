@@ -107,8 +107,8 @@ class TurnTranscriber:
             return
 
     def _begin(self, hints: Hints) -> _Attempt:
-        attempt, model = _Attempt(), self._engine.held.model
-        hints = replace(hints, language=hints.language and model.checked_language(hints.language))
+        attempt, checked = _Attempt(), self._engine.checked_language
+        hints = replace(hints, language=hints.language and checked(hints.language))
         attempt.transcription = self._engine.open(
             partial(self._hear, attempt), Priority.INTERACTIVE, self._label, hints, partials=True
         )

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -79,12 +79,20 @@ class Model:
             'With pipx, run `pipx inject hexsite "sherpa-onnx<3"`.'
         )
 
+    @property
+    def hands_over(self) -> bool:
+        """Whether it shows which speech it didn't understand, for another model to read."""
+        return self.family == "parakeet"
+
     def require_extra(self) -> None:
         if problem := self.missing_extra:
             raise ModelError(problem)
 
     def speaks(self, language: str) -> bool:
         return language == languages.AUTO or languages.spoken(language) in self.languages
+
+    def lacks(self, wanted: Iterable[str]) -> list[str]:
+        return [language for language in wanted if not self.speaks(language)]
 
     def checked_language(self, name: str) -> str:
         language = languages.normalize(name)
@@ -106,8 +114,8 @@ CATALOG = (
         languages.PARAKEET,
         (sources.pinned("parakeet_v3"),),
         670_000_000,
-        "The fastest and most accurate choice for 25 European languages. It can't tell when it "
-        "hears another, such as Japanese, and writes nonsense. Use Whisper small for those.",
+        "The fastest and most accurate choice for 25 European languages. Speech in another, such "
+        "as Chinese, goes to an installed Whisper model.",
     ),
     Model(
         "whisper_tiny",
@@ -157,6 +165,8 @@ CATALOG = (
         credit="By FunAudioLLM at Alibaba (FunASR Model License), converted by sherpa-onnx.",
     ),
 )
+# What to get for a language that Parakeet lacks.
+[MULTILINGUAL] = (model for model in CATALOG if model.name == "whisper_small")
 REMOTE = Model(
     "remote",
     "A remote engine",
@@ -229,11 +239,3 @@ def _names_speakers(name: str) -> bool:
 def from_stored(name: str) -> Model:
     """A model that was found before. Its folder may be gone now; loading will say so."""
     return lookup(name) or Model(name, Path(name).name, "whisper", languages.WHISPER)
-
-
-def default_choice(language: str | None = None) -> tuple[Model, str]:
-    """The model and language for someone who has chosen none."""
-    language = language or languages.of_user()
-    if language in languages.PARAKEET:
-        return find("parakeet_v3"), languages.AUTO
-    return find("whisper_small"), language

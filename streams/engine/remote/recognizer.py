@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, Protocol
@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from common.outbound.endpoint import FORBIDDEN_CODES, ServiceError
 from common.outbound.retries import retrying
 from streams.audio import pcm
-from streams.engine import languages
+from streams.engine import languages, orthography
 from streams.engine.recognizer import Abort, Hints, Reading
 from streams.engine.text import one_line, without_controls
 
@@ -94,7 +94,13 @@ class RemoteReader:
                 self.remote.note_failure(access, str(error))
             raise
         self.remote.note_success(access, failures_before)
-        return reading
+        language = reading.language if self.hints.language == languages.AUTO else None
+        script = (
+            languages.as_expected(language, self.hints.expected)
+            if language
+            else self.hints.language
+        )
+        return replace(reading, text=orthography.written(reading.text, script))
 
     def _ask(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:
         model = model_at(access)

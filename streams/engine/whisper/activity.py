@@ -64,7 +64,11 @@ class VoiceActivity:
 
     def trim(self, word: Word) -> Word:
         """Whisper gives every pause to a word beside it."""
-        if not (stretch := self.stretch_of(Span(word.start_ms, word.end_ms))):
+        span = Span(word.start_ms, word.end_ms)
+        if not (main := self.stretch_of(span)):
             return word
-        start_ms = max(stretch.start_ms - LAG_MS, word.start_ms)
-        return replace(word, start_ms=start_ms, end_ms=min(stretch.end_ms, word.end_ms))
+        # A phone number is one word, with pauses inside it.
+        is_figure = sum(map(str.isdigit, word.text)) > 1
+        own = [s for s in self.speech if s == main or (is_figure and 2 * s.overlap_ms(span) > s.ms)]
+        start_ms = max(own[0].start_ms - LAG_MS, word.start_ms)
+        return replace(word, start_ms=start_ms, end_ms=min(own[-1].end_ms, word.end_ms))

@@ -1,7 +1,9 @@
 """One pass of the model over some audio."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import ctranslate2
@@ -13,7 +15,8 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 from streams.audio.pcm import SAMPLE_RATE, Samples, from_seconds, to_ms
 from streams.engine import languages
 from streams.engine.recognizer import Abort, Hints
-from streams.engine.whisper.words import Token, in_script_of
+from streams.engine.whisper.activity import Span, VoiceActivity
+from streams.engine.whisper.words import Token, as_written
 
 FULL_CONTEXT = from_seconds(30)
 # Padding to less than the 30 s it was trained on is far quicker. Less than this costs accuracy.
@@ -29,20 +32,31 @@ TOKENS_PER_SECOND = 16
 SPARE_TOKENS = 12
 LOOPING_COMPRESSION = 2.4
 SHORTEST_PHRASE_TOKENS = 4
-SURE_OF_LANGUAGE = 0.8
 PEAK = 0.5
 # For the terms and for a prompt, each. The model has 448 tokens, and the text needs half of them.
 MAX_HINT_TOKENS = 100
+# Whisper drifts between the two Chinese scripts, and leaves out punctuation.
 SCRIPT_PROMPTS = {
     "zh": "以下是普通话的句子。",
     languages.TRADITIONAL_CHINESE: "以下是普通話的句子。",
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Audio, with the work that finding its language and reading it can share."""
+
+    audio: Samples
+    encodings: dict[int, ctranslate2.StorageView] = field(default_factory=dict)
+
+    @cached_property
+    def activity(self) -> VoiceActivity:
+        return VoiceActivity.of(self.audio)
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     tokens: list[Token]
-    language: str
     log_probability: float
     """The mean over its tokens."""
 
@@ -60,14 +74,22 @@ class Decoder:
     model: WhisperModel
     hints: Hints
 
-    def decode(self, audio: Samples, abort: Abort, *, thorough: bool, timed: bool) -> Hypothesis:
+    def detect(self, clip: Clip, spans: Sequence[Span], abort: Abort) -> list[dict[str, float]]:
+        """Each span's languages, with their probabilities. Its part of the encoding is enough."""
+        frames = np.array(self._encode(clip, abort).to_device(ctranslate2.Device.cpu))
+        found = []
+        for start, end in spans:
+            abort.check()
+            own = frames[:, start // to_ms(FRAME) : end // to_ms(FRAME) + 1].copy()
+            [odds] = self.model.model.detect_language(ctranslate2.StorageView.from_array(own))
+            found.append({token.strip("<|>"): probability for token, probability in odds})
+        return found
+
+    def decode(
+        self, clip: Clip, language: str, abort: Abort, *, thorough: bool, timed: bool
+    ) -> Hypothesis:
         """A thorough pass has the full context, timestamps and a beam search."""
-        short_context = min(max(len(audio) + PADDING, SHORTEST_CONTEXT), FULL_CONTEXT)
-        # CTranslate2 can't be stopped inside a call, so an abort is heeded between them.
-        abort.check()
-        encoded = self._encode(audio, FULL_CONTEXT if thorough else short_context)
-        abort.check()
-        language = self._language(encoded)
+        audio, encoded = clip.audio, self._encode(clip, abort, thorough)
         written = "en" if self.hints.translate else language
         tokenizer = Tokenizer(
             self.model.hf_tokenizer,
@@ -94,8 +116,7 @@ class Decoder:
         else:
             tokens = [Token(tokenizer.decode(ids))]
         return Hypothesis(
-            in_script_of(written, tokens),
-            language,
+            as_written(written, tokens),
             result.scores[0],
             result.no_speech_prob,
             looped=len(result.sequences_ids[0]) >= max_length // 2
@@ -103,21 +124,20 @@ class Decoder:
             or _ends_twice(ids),
         )
 
-    def _encode(self, audio: Samples, context: int) -> ctranslate2.StorageView:
-        padded = np.zeros(context - context % FRAME, np.float32)
-        padded[: len(audio)] = audio * max(PEAK / max(float(np.abs(audio).max(initial=0)), 1e-4), 1)
-        return self.model.encode(self.model.feature_extractor(padded, padding=0))
-
-    def _language(self, encoded: ctranslate2.StorageView) -> str:
-        if not self.model.model.is_multilingual:
-            return "en"
-        if self.hints.language != languages.AUTO:
-            return self.hints.language
-        token, probability = self.model.model.detect_language(encoded)[0][0]
-        # A word or two can pass for any language, and people seldom switch.
-        if probability < SURE_OF_LANGUAGE and self.hints.last_heard_language:
-            return self.hints.last_heard_language
-        return str(token).strip("<|>")
+    def _encode(self, clip: Clip, abort: Abort, thorough: bool = False) -> ctranslate2.StorageView:
+        audio = clip.audio
+        short_context = min(max(len(audio) + PADDING, SHORTEST_CONTEXT), FULL_CONTEXT)
+        context = FULL_CONTEXT if thorough else short_context
+        if context not in clip.encodings:
+            # CTranslate2 can't be stopped inside a call, so an abort is heeded between them.
+            abort.check()
+            gain = max(PEAK / max(float(np.abs(audio).max(initial=0)), 1e-4), 1)
+            padded = np.zeros(context - context % FRAME, np.float32)
+            padded[: len(audio)] = audio * gain
+            features = self.model.feature_extractor(padded, padding=0)
+            clip.encodings[context] = self.model.encode(features)
+        abort.check()
+        return clip.encodings[context]
 
     def _prompt(self, tokenizer: Tokenizer, language: str, timestamps: bool) -> list[int]:
         lead = f" {self.hints.prompt}" * bool(self.hints.prompt) + SCRIPT_PROMPTS.get(language, "")

@@ -1,14 +1,19 @@
 """Reads a window quickly, and again with more care where the checks find fault."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 from faster_whisper import WhisperModel
 
-from streams.audio.pcm import Samples, from_seconds
+from streams.audio.pcm import Samples, from_seconds, to_ms
 from streams.engine import text
-from streams.engine.events import Word
-from streams.engine.recognizer import Abort, Hints, Reading
-from streams.engine.whisper import checks
+from streams.engine.languages import AUTO
+from streams.engine.recognizer import Abort, Hints, Reading, Run
+from streams.engine.whisper import checks, switching
 from streams.engine.whisper.activity import Span, VoiceActivity
-from streams.engine.whisper.decoder import Decoder, Hypothesis
+from streams.engine.whisper.decoder import Clip, Decoder, Hypothesis
 from streams.engine.whisper.words import to_words
 
 # Bounds the work on sound that no reading explains, such as singing.
@@ -23,7 +28,8 @@ class WhisperReader:
     """Reads the whole window every time, so none of its text is stable before the end."""
 
     def __init__(self, model: WhisperModel, hints: Hints, can_align: bool) -> None:
-        self._decoder = Decoder(model, hints)
+        self._decoder, self._hints = Decoder(model, hints), hints
+        self._language = hints.language if model.model.is_multilingual else "en"
         # A translation's words don't follow the speech, so their times would prove nothing.
         self._timed = can_align and not hints.translate
         self._running_text = ""
@@ -31,49 +37,70 @@ class WhisperReader:
     def read(self, audio: Samples, abort: Abort, *, settle_before: int = 0) -> Reading:
         if settle_before:
             reading = self._read_provisionally(audio, abort)
-        elif self._timed:
-            reading = self._read_and_check(audio, abort, MAX_SPLIT_DEPTH)
         else:
-            reading = self._read_untimed(audio, abort)
+            reading = _joined([run.read(abort) for run in self.runs(audio, abort)])
         self._running_text = reading.text
         return reading
 
+    def runs(self, audio: Samples, abort: Abort) -> list[Run]:
+        return [
+            Run(
+                start, start + len(clip.audio), language, partial(self._read, start, clip, language)
+            )
+            for start, clip, language in self._by_language(audio, abort)
+        ]
+
+    def _by_language(self, audio: Samples, abort: Abort) -> list[tuple[int, Clip, str]]:
+        """The audio's parts, each with its start."""
+        whole = Clip(audio)
+        if self._language != AUTO:
+            return [(0, whole, self._language)]
+        phrases = switching.phrases(whole.activity)
+        odds = self._decoder.detect(whole, phrases, abort)
+        runs = switching.runs(phrases, [switching.likeliest(p, self._hints.expected) for p in odds])
+        starts = [from_seconds(span.start_ms / 1000) for span, _ in runs]
+        clips = [*map(Clip, np.split(audio, starts[1:]))] if runs[1:] else [whole]
+        return [*zip(starts, clips, (language for _, language in runs), strict=True)]
+
     def _read_provisionally(self, audio: Samples, abort: Abort) -> Reading:
         """While the speaker goes on, the next reading will mend this one."""
-        heard = self._decoder.decode(audio, abort, thorough=False, timed=False)
-        shown = self._running_text if checks.is_doubtful(heard) else heard.text
-        return Reading(shown, language=heard.language, provisional=True)
+        heard = [
+            self._decoder.decode(clip, language, abort, thorough=False, timed=False)
+            for _, clip, language in self._by_language(audio, abort)
+        ]
+        doubtful = any(map(checks.is_doubtful, heard))
+        shown = self._running_text if doubtful else text.join(each.text for each in heard)
+        return Reading(shown, provisional=True)
 
-    def _read_untimed(self, audio: Samples, abort: Abort) -> Reading:
-        """Without word times, nothing shows whether a quick reading is complete."""
-        heard = self._decoder.decode(audio, abort, thorough=True, timed=False)
-        if checks.is_noise(heard, VoiceActivity.of(audio)):
-            return Reading("")
-        return Reading(heard.text, language=heard.language)
+    def _read(self, start: int, clip: Clip, language: str, abort: Abort) -> Reading:
+        if self._timed:
+            return _later(self._read_and_check(clip, language, abort, MAX_SPLIT_DEPTH), start)
+        # Without word times, nothing shows whether a quick reading is complete.
+        heard = self._decoder.decode(clip, language, abort, thorough=True, timed=False)
+        is_noise = checks.is_noise(heard, clip.activity)
+        return Reading("") if is_noise else Reading(heard.text, language=language)
 
-    def _read_and_check(self, audio: Samples, abort: Abort, splits: int) -> Reading:
-        activity = VoiceActivity.of(audio)
-        heard = self._decoder.decode(audio, abort, thorough=False, timed=True)
+    def _read_and_check(self, clip: Clip, language: str, abort: Abort, splits: int) -> Reading:
+        activity = clip.activity
+        heard = self._decoder.decode(clip, language, abort, thorough=False, timed=True)
         if _needs_care(heard, activity, can_split=splits > 0 and len(activity.speech) > 1):
-            heard = self._decoder.decode(audio, abort, thorough=True, timed=True)
+            heard = self._decoder.decode(clip, language, abort, thorough=True, timed=True)
             if checks.is_noise(heard, activity):
                 return Reading("")
-        whole = _reading(tuple(map(activity.trim, to_words(heard.tokens))), heard.language)
+        words = tuple(map(activity.trim, to_words(heard.tokens)))
+        whole = Reading(text.join(word.text for word in words), words=words, language=language)
         looped = heard.looped and checks.is_crammed(heard)
         fault = Span(0, activity.length_ms) if looped else checks.skipped(heard, activity)
         if not (splits and fault and (pause := activity.pause_nearest(fault))):
             return whole
-        apart = self._read_apart(audio, pause, abort, splits - 1)
+        # Whisper often skips a second speaker, and reads them well alone.
+        cut = from_seconds((pause.start_ms + pause.ms // 2) / 1000)
+        first, second = (
+            self._read_and_check(Clip(half), language, abort, splits - 1)
+            for half in np.split(clip.audio, [cut])
+        )
+        apart = _joined([first, _later(second, cut)])
         return apart if looped or _gains(apart, whole, activity.spoken_ms(fault)) else whole
-
-    def _read_apart(self, audio: Samples, pause: Span, abort: Abort, splits: int) -> Reading:
-        """Whisper often skips a second speaker or language, and reads it well alone."""
-        cut_ms = pause.start_ms + pause.ms // 2
-        cut = from_seconds(cut_ms / 1000)
-        first = self._read_and_check(audio[:cut], abort, splits)
-        second = self._read_and_check(audio[cut:], abort, splits)
-        later = (word.later(cut_ms) for word in second.words)
-        return _reading((*first.words, *later), second.language or first.language)
 
 
 def _needs_care(heard: Hypothesis, activity: VoiceActivity, can_split: bool) -> bool:
@@ -96,5 +123,13 @@ def _spellings(reading: Reading) -> list[bytes]:
     return [text.letters(word.text).encode() for word in reading.words]
 
 
-def _reading(words: tuple[Word, ...], language: str | None) -> Reading:
-    return Reading(text.join(word.text for word in words), words=words, language=language)
+def _later(reading: Reading, samples: int) -> Reading:
+    return replace(reading, words=tuple(word.later(to_ms(samples)) for word in reading.words))
+
+
+def _joined(readings: Sequence[Reading]) -> Reading:
+    return Reading(
+        text.join(reading.text for reading in readings),
+        words=tuple(word for reading in readings for word in reading.words),
+        language=next((each.language for each in reversed(readings) if each.language), None),
+    )

@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import accumulate, pairwise
 
-import opencc
-
-from streams.engine import languages, text
+from streams.engine import orthography, text
 from streams.engine.events import Word
-
-# Whisper drifts between the two Chinese scripts. A prompt mostly stops it, and OpenCC the rest.
-SCRIPT_CONVERSIONS = {"zh": "t2s", languages.TRADITIONAL_CHINESE: "s2t"}
 
 
 @dataclass(frozen=True)
@@ -28,14 +22,12 @@ class Token:
         return any(character.isalnum() for character in self.text)
 
 
-def in_script_of(language: str, tokens: Sequence[Token]) -> list[Token]:
-    if language not in SCRIPT_CONVERSIONS:
-        return list(tokens)
-    # A character's conversion depends on its neighbours, so the text is converted whole.
-    converted = _converter(language).convert("".join(token.text for token in tokens))
+def as_written(language: str, tokens: Sequence[Token]) -> list[Token]:
+    # How a character is written depends on its neighbours, so the text is converted whole.
+    converted = orthography.aligned("".join(token.text for token in tokens), language)
     starts = [*accumulate((len(token.text) for token in tokens[:-1]), initial=0), len(converted)]
     return [
-        replace(token, text=converted[start:end])
+        replace(token, text=converted[start:end].replace(orthography.GONE, ""))
         for token, (start, end) in zip(tokens, pairwise(starts), strict=False)
     ]
 
@@ -64,8 +56,3 @@ def to_words(tokens: Sequence[Token]) -> tuple[Word, ...]:
             words[-1] = replace(words[-1], text=joined)
         space = " " * token.text[-1].isspace()
     return tuple(words)
-
-
-@cache
-def _converter(language: str) -> opencc.OpenCC:
-    return opencc.OpenCC(SCRIPT_CONVERSIONS[language])

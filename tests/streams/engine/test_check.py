@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.engine import inaudible
+from streams.engine import marks
 from streams.engine.check import Check
 from streams.engine.events import Segment, Word
 from streams.engine.passage import Passage
@@ -151,7 +151,7 @@ def test_speech_without_words_is_marked_with_its_times():
     [segment] = segments("abcdefgh", "ab     h")
     assert segment.text == "a b [inaudible] h"
     assert segment.words[2] == Word("[inaudible]", 2 * WORD_MS, 7 * WORD_MS, 0)
-    assert inaudible.warnings([segment]) == [
+    assert marks.warnings([segment]) == [
         "Some speech could not be made out, and is marked [inaudible]: 00:00 to 00:03."
     ]
 
@@ -166,6 +166,6 @@ def test_a_short_sound_is_marked_only_where_no_word_can_be_its_own(said, heard, 
 
 
 def test_a_long_list_of_times_is_cut_short():
-    marks = [Word(inaudible.MARK, n * 60_000, n * 60_000 + 2000, 0) for n in range(13)]
-    [warning] = inaudible.warnings([Segment(0, 0, 10**6, "", tuple(marks))])
+    words = [Word(marks.INAUDIBLE, n * 60_000, n * 60_000 + 2000, 0) for n in range(13)]
+    [warning] = marks.warnings([Segment(0, 0, 10**6, "", tuple(words))])
     assert warning.endswith("08:00 to 08:02, 09:00 to 09:02, and 3 more.")

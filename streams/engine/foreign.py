@@ -1,0 +1,115 @@
+"""Has a second model read the speech whose language Parakeet lacks.
+
+That model is asked only about Parakeet's doubts, so speech in its own languages costs nothing more.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from streams.audio.pcm import to_ms
+from streams.engine import doubts, languages, marks
+from streams.engine.doubts import Doubt
+from streams.engine.events import Word
+from streams.engine.recognizer import Abort, Polyglot, Reading, Stage
+from streams.engine.speech import FRAME_MS, Speech, middle
+from streams.engine.voice import FRAME
+from streams.engine.windows import Window
+
+# The second model's word on a language counts only if Parakeet doubted this share of the speech.
+DOUBTED_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Frames of the recording, and the words that replace Parakeet's there."""
+
+    span: range
+    words: tuple[Word, ...] = ()
+    language: str | None = None
+
+
+class ForeignSpeech:
+    """Serves one transcription. Words have their times in the recording."""
+
+    def __init__(self, borrow: Callable[[Abort], Polyglot | None], expected: bool) -> None:
+        self._borrow = borrow
+        self._expected = expected
+        """Whether such speech is likely, and its model is at hand. Then any doubt is enough."""
+
+        self.stretches: list[Stretch] = []
+        """Those of the windows that were read last."""
+
+    def run(
+        self,
+        windows: Sequence[Window],
+        heard: Sequence[Word],
+        check: Callable[[Sequence[range]], Reading],
+        told: int,
+        stage: Stage,
+        abort: Abort,
+    ) -> Reading:
+        """`check` mends what was heard, but for some spans. The first `told` words were stable."""
+        if self._expected:
+            # The check would search long for words that Parakeet doesn't have.
+            found, undecided = self._examine(windows, heard, stage, abort)
+            checked = check([each.span for each in found] + undecided)
+        else:
+            checked = check(())
+            found, undecided = self._examine(windows, checked.words, stage, abort)
+        self.stretches = found
+        self._expected |= any(each.language for each in found)
+        if not (spans := [each.span for each in found] + undecided):
+            return checked
+        first = min(span.start for span in spans)
+        stable = checked.words[: len(checked.stable.split())]
+        count = max(sum(middle(word) < first for word in stable), told)
+        words = _spliced(checked.words[:count], checked.words[count:], found)
+        return replace(Reading.of_words(words, count), provisional=stage is Stage.GROWING)
+
+    def language_in(self, window: Window) -> str | None:
+        own = range(window.start // FRAME, window.end // FRAME)
+        return next((s.language for s in self.stretches[::-1] if doubts.common(s.span, own)), None)
+
+    def _examine(
+        self, windows: Sequence[Window], words: Sequence[Word], stage: Stage, abort: Abort
+    ) -> tuple[list[Stretch], list[range]]:
+        """Speech that goes on is left undecided until its next pause, and nonsense is not shown."""
+        if stage is not Stage.GROWING:
+            found = (self._read(each, doubts.find(each, words), abort) for each in windows)
+            return [stretch for own in found for stretch in own], []
+        [window] = windows
+        doubted = doubts.find(window, words)
+        hidden = [Stretch(doubts.widened(each.span)) for each in doubted if each.is_nonsense]
+        known = [s for s in self.stretches if s.language and s.span.stop * FRAME > window.start]
+        return hidden + known, [doubts.widened(each.span) for each in doubted]
+
+    def _read(self, window: Window, doubted: list[Doubt], abort: Abort) -> list[Stretch]:
+        nonsense = [doubt.span for doubt in doubted if doubt.is_nonsense]
+        if not (doubted if self._expected else nonsense):
+            return []
+        if not (reader := self._borrow(abort)):
+            return [*map(_marked, nonsense)]
+        found, speech, first = [], Speech(window.frames), window.start // FRAME
+        for run in reader.runs(window.audio, abort):
+            own = range(run.start // FRAME, run.end // FRAME)
+            span = range(first + own.start, first + own.stop)
+            in_doubt = sum(len(doubts.common(doubt.span, span)) for doubt in doubted)
+            agreed = in_doubt > DOUBTED_SHARE * speech.sure_frames(own)
+            if agreed and languages.spoken(run.language) not in languages.PARAKEET:
+                words = tuple(word.later(to_ms(window.start)) for word in run.read(abort).words)
+                found.append(Stretch(span, words, run.language))
+        return found
+
+
+def _marked(span: range) -> Stretch:
+    mark = Word(marks.FOREIGN, span.start * FRAME_MS, span.stop * FRAME_MS, 0.0)
+    return Stretch(doubts.widened(span), (mark,))
+
+
+def _spliced(stable: Sequence[Word], rest: Sequence[Word], found: Sequence[Stretch]) -> list[Word]:
+    for stretch in found:
+        before = (word for word in rest if middle(word) < stretch.span.start)
+        after = (word for word in rest if middle(word) >= stretch.span.stop)
+        new = (word for word in stretch.words if not stable or middle(word) > middle(stable[-1]))
+        rest = [*before, *new, *after]
+    return [*stable, *rest]
