@@ -7,7 +7,7 @@ from itertools import groupby
 
 from streams.engine import languages
 from streams.engine.events import Final
-from streams.styles import segments, take_backs, terminal
+from streams.styles import chinese, segments, take_backs, terminal
 from streams.styles.addresses import find_addresses
 from streams.styles.corrections import apply_corrections
 from streams.styles.fillers import drop_fillers
@@ -17,12 +17,14 @@ from streams.styles.punctuation import obey_punctuation
 from streams.styles.rewrite import Rewrite
 from streams.styles.stutters import drop_stutters
 from streams.styles.style import ALL, Change, Style
+from streams.styles.tables.chinese import CHINESE
 from streams.styles.tokens import Token, at, render, split
 
 Finder = Callable[[Sequence[str], str], list[Rewrite]]
 
 # One change can uncover another, as in "the, um, the". Speech settles within three passes.
 MAX_PASSES = 8
+IN_TERMINAL = ALL - {Change.PUNCTUATION}
 
 
 def style_final(
@@ -31,13 +33,18 @@ def style_final(
     """Styles the text, its segments and their words alike. Pauses count as evidence."""
     if guessed := language == languages.AUTO:
         language = final.language or language
+    has_chinese = chinese.is_in(final.text, language, guessed)
+    cut, settle = (chinese.split, _settled_with_chinese) if has_chinese else (split, _settled)
+    # Those who speak Chinese mix it with English.
+    if languages.spoken(language) == "zh" or (has_chinese and language == languages.AUTO):
+        language, guessed = "en", True
     if not final.segments:
-        written = _settled(split(final.text), style, language, changes, guessed)
+        written = settle(cut(final.text), style, language, changes, guessed)
         return replace(final, text=render(written))
-    heard = segments.tokens_of(final)
+    heard = segments.tokens_of(final, cut)
     if style is not Style.TERMINAL:
         heard = segments.with_whole_snippets(final, heard)
-    written = _settled(heard, style, language, changes, guessed)
+    written = settle(heard, style, language, changes, guessed)
     return final if written == heard else segments.with_tokens(final, written)
 
 
@@ -51,7 +58,10 @@ def commands(style: Style, language: str, changes: Collection[Change] = ALL) -> 
 
 def is_take_back(text: str, language: str) -> bool:
     """Whether the text is "scratch that" and nothing else."""
-    codes = TABLES.keys() if language == languages.AUTO else {languages.spoken(language)}
+    if chinese.is_in(text, language, guessed=language == languages.AUTO):
+        return take_backs.is_alone(chinese.split(text), CHINESE)
+    spoken = languages.spoken(language)
+    codes = TABLES.keys() if language == languages.AUTO else {"en" if spoken == "zh" else spoken}
     return any(take_backs.is_alone(split(text), TABLES[code]) for code in codes & TABLES.keys())
 
 
@@ -71,6 +81,34 @@ def _settled(
         if tokens == before:
             break
     return tokens
+
+
+def _settled_with_chinese(
+    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
+) -> list[Token]:
+    """`language` is that of the passages which are not Chinese."""
+    if style is Style.VERBATIM:
+        return tokens
+    is_prose, table = style is not Style.TERMINAL, TABLES.get(language)
+    for _ in range(MAX_PASSES):
+        before, tokens = tokens, []
+        for is_chinese, said in chinese.passages(before):
+            written = said
+            if is_chinese:
+                written = chinese.mend(said, changes if is_prose else {*changes} & IN_TERMINAL)
+            elif table and is_prose:
+                written = _mend(said, style, language, changes, guessed)
+            tokens += [replace(first, gap=said[0].gap) for first in written[:1]] + written[1:]
+        # A sentence in one language may be taken back in the other.
+        for each in filter(None, (CHINESE, table)) if Change.CORRECTIONS in changes else ():
+            tokens = take_backs.take_back(tokens, each)
+        if style is not Style.PROSE:
+            tokens = _without_full_stop(tokens, ".。")
+        if tokens == before:
+            break
+    return (
+        tokens if is_prose else _settled(chinese.glued(tokens), style, language, changes, guessed)
+    )
 
 
 def _language(tokens: list[Token], style: Style, language: str) -> str:
@@ -137,9 +175,9 @@ def _is_one_number(run: Sequence[Token], language: str) -> bool:
     return any(each.end - each.start == len(run) for each in found)
 
 
-def _without_full_stop(tokens: list[Token]) -> list[Token]:
+def _without_full_stop(tokens: list[Token], stops: str = ".") -> list[Token]:
     """An ellipsis stays, and so does the stop of "p.m."."""
     last = at(tokens, len(tokens) - 1)
-    if last.word and re.search(r"(?<![.,;:?! ])\.$", last.text):
+    if last.word and last.text[-1] in stops and re.search(r"(?<![.,;:?! ])\.$", last.marks):
         return [*tokens[:-1], last.ending_in("")]
     return tokens

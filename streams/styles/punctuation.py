@@ -45,7 +45,7 @@ class _Writer:
         return at(self._tokens, len(self._tokens) - 1)
 
     def add(self, token: Token) -> None:
-        if self._capital:
+        if self._capital and self._table.has_capitals:
             token = token.capitalized()
         elif self._capital is False and self._is_ordinary(token):
             token = token.written(token.text.lower())
@@ -144,7 +144,7 @@ class _Writer:
     def _unmark(self, marks: str) -> None:
         """The model heard the pause before a command, and marked it."""
         last = self._last
-        if last.word and not self._mark_was_spoken and last.text[-1] in marks:
+        if last.word and not self._mark_was_spoken and last.marks.endswith(tuple(marks)):
             self._tokens[-1] = last.ending_in("")
 
     def _flush_opening(self) -> None:

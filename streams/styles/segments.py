@@ -1,19 +1,21 @@
 """Carries a transcript's segments and word times through the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from streams.engine import text
 from streams.engine.events import Final, Segment, Word
-from streams.styles.tokens import Token, render, split
+from streams.styles.tokens import EDGE, Token, render
+
+Split = Callable[[str], list[Token]]
 
 
-def tokens_of(final: Final) -> list[Token]:
+def tokens_of(final: Final, split: Split) -> list[Token]:
     tokens: list[Token] = []
     previous = ""
     for number, segment in enumerate(final.segments):
-        own = _timed(segment, number)
+        own = _timed(segment, number, split)
         unspaced = previous and text.join([previous, segment.text]) == previous + segment.text
         if own and unspaced:
             own[0] = replace(own[0], gap="")
@@ -45,13 +47,28 @@ def with_tokens(final: Final, tokens: Sequence[Token]) -> Final:
         spoken = [token for token in own if token.text.strip()]
         words = old.words
         if written != old.text:
-            words = tuple(_word(token, old.words) for token in spoken if token.end_ms)
+            words = tuple(_word(token, old.words) for token in _as_words(own) if token.end_ms)
         # A number that was said across a join belongs to the segment in which it began.
         end = max(old.end_ms, spoken[-1].end_ms)
         taken = segments[-1].end_ms if segments else 0
         start = max(old.start_ms, min(taken, spoken[0].start_ms))
         segments.append(Segment(len(segments), start, end, written, words, old.channel))
     return replace(final, text=render(tokens), segments=tuple(segments))
+
+
+def _as_words(tokens: Sequence[Token]) -> list[Token]:
+    """A word ends only where `text.join` puts back the same spacing: not inside 花了350块."""
+    words: list[Token] = []
+    for before, token in pairwise([EDGE, *tokens]):
+        if not token.text.strip():
+            continue
+        is_unspaced = token.gap == "" and before.text.strip()
+        overlaps = token.start_ms < before.end_ms
+        if is_unspaced and (overlaps or text.continuing(before.text, token.text) != token.text):
+            words[-1] = words[-1].through(token, words[-1].text + token.text)
+        else:
+            words.append(token)
+    return words
 
 
 def _word(token: Token, heard: Sequence[Word]) -> Word:
@@ -61,7 +78,7 @@ def _word(token: Token, heard: Sequence[Word]) -> Word:
     return Word(token.text, token.start_ms, token.end_ms, least)
 
 
-def _timed(segment: Segment, number: int) -> list[Token]:
+def _timed(segment: Segment, number: int, split: Split) -> list[Token]:
     """Tokens and words are matched by their characters, since they may be cut differently."""
     tokens = split(segment.text)
     owners = [word for word in segment.words for _ in _squeezed(word.text)]

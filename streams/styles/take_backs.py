@@ -15,7 +15,7 @@ from streams.styles.tokens import (
     length,
 )
 
-LEAD_INS = words("no oh wait actually sorry oops okay ok hmm um uh nein non")
+LEAD_INS = words("no oh wait actually sorry oops okay ok hmm um uh nein non 哦 不对 算了")
 # After one of these, someone scratches something, or is quoted.
 BEFORE_VERB = (
     english.AUXILIARIES
@@ -41,7 +41,7 @@ def take_back(tokens: list[Token], table: Table) -> list[Token]:
         phrase = find_phrase(tokens, index, phrases)
         end = index + length(phrase)
         if phrase and _is_command(tokens, index, end, table) and _drop_sentence(kept):
-            index, capital = end, True
+            index, capital = end, table.has_capitals
         else:
             kept.append(tokens[index].capitalized() if capital else tokens[index])
             index, capital = index + 1, False

@@ -1,10 +1,12 @@
 """A text as words that rules can drop, merge and mark, each with the time when it was said."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 
+from streams.engine.chinese import HAN
 from streams.engine.vocabulary import straighten
 
 # A line break is a token too. French sets some marks off with a space, which stays in the token.
@@ -12,6 +14,8 @@ TOKEN = re.compile(r"([^\S\n]*)(\n|(?:\S*« )*\S+(?: [?!:;»]\S*)*|\Z)")
 PARTS = re.compile(r"(\W*)(.*\w|)(.*)", re.DOTALL)
 SENTENCE_END = re.compile(r"[.?!…\n]")
 STOPS = ",.;:?!… "
+ASCII_STOPS, WIDE_STOPS = ",.;:?!", "，。；：？！"
+NARROW = str.maketrans(WIDE_STOPS, ASCII_STOPS)
 ABBREVIATIONS = frozenset(
     ["mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "sr", "sra", "mme", "z.b", "bzw"]
 )
@@ -35,7 +39,7 @@ class Token:
     opening: str = field(init=False, compare=False)
     word: str = field(init=False, compare=False)
     marks: str = field(init=False, compare=False)
-    """Whatever follows the word."""
+    """Whatever follows the word, with full-width stops as their ASCII forms."""
 
     key: str = field(init=False, compare=False)
     """The word as the tables spell it."""
@@ -44,7 +48,11 @@ class Token:
         found = None if self.text.isalnum() else PARTS.fullmatch(self.text)
         parts = found.groups() if found else ("", self.text, "")
         self.opening, self.word, self.marks = parts if parts[1] else ("", "", self.text)
-        self.key = (self.word if self.word.isascii() else straighten(self.word)).lower()
+        if self.text.isascii():
+            self.key = self.word.lower()
+        else:
+            self.key = simplified(straighten(self.word)).lower()
+            self.marks = self.marks.translate(NARROW)
 
     @property
     def is_break(self) -> bool:
@@ -70,7 +78,7 @@ class Token:
     def ending_in(self, marks: str) -> "Token":
         """The marks take the place of its comma or full stop. Quotes and brackets stay."""
         own_stop = self.marks.startswith(".") and (self.key in ABBREVIATIONS or self._is_dotted)
-        bare = self.text.rstrip(STOPS) or self.text
+        bare = self.text.rstrip(f"{STOPS}{WIDE_STOPS}、") or self.text
         return self.written(bare + "." * (own_stop and bare[-1].isalpha() and marks != ".") + marks)
 
     def capitalized(self) -> "Token":
@@ -78,7 +86,7 @@ class Token:
         if self.is_argument:
             return self
         if self.word.islower() and re.fullmatch(r"(?:[^\W\d_]|['’-])+", self.word):
-            return self.written(self.opening + self.word[0].title() + self.word[1:] + self.marks)
+            return self.written(self.text.replace(self.word[0], self.word[0].title(), 1))
         return self
 
     @property
@@ -96,8 +104,13 @@ def at(tokens: Sequence[Token], index: int) -> Token:
 
 def split(text: str) -> list[Token]:
     """`render` gives the same text back. Space at its end is kept in a token without text."""
+    return from_pieces(TOKEN.findall(text))
+
+
+def from_pieces(pieces: Iterable[tuple[str, str]]) -> list[Token]:
+    """Each piece is a gap and the text after it."""
     tokens: list[Token] = []
-    for gap, word in TOKEN.findall(text):
+    for gap, word in pieces:
         if gap or word:
             usual = _usual_gap(at(tokens, len(tokens) - 1).text, word)
             tokens.append(Token(word, None if gap == usual else gap))
@@ -105,7 +118,11 @@ def split(text: str) -> list[Token]:
 
 
 def render(tokens: Iterable[Token]) -> str:
-    return "".join(
+    return "".join(with_gaps(tokens))
+
+
+def with_gaps(tokens: Iterable[Token]) -> Iterator[str]:
+    return (
         (_usual_gap(before.text, token.text) if token.gap is None else token.gap) + token.text
         for before, token in pairwise([EDGE, *tokens])
     )
@@ -150,6 +167,24 @@ def clause_before(tokens: Sequence[Token], end: int, limit: int) -> Iterator[Tok
         if index < end - 1 and tokens[index].marks:
             return
         yield tokens[index]
+
+
+def simplified(text: str) -> str:
+    """Character by character, so that a position means the same in both scripts."""
+    return HAN.sub(lambda found: _simplified(found[0]), text)
+
+
+@cache
+def _simplified(character: str) -> str:
+    return _to_simplified()(character)[0]
+
+
+@cache
+def _to_simplified() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    return convert
 
 
 def _usual_gap(before: str, word: str) -> str:

@@ -79,6 +79,8 @@ class Table:
 
     adjective_endings: tuple[str, ...] = ()
     capital_nouns: bool = False
+    has_capitals: bool = True
+    """Without them, an English word that begins a sentence keeps its case."""
 
     @cached_property
     def commands(self) -> dict[str, list[str]]:

@@ -1,0 +1,99 @@
+"""Applies a correction between like things: 周二不对周三."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from streams.styles.chinese.numbers import NUMERALS, UNIT
+from streams.styles.chinese.words import Edit, any_of
+from streams.styles.tables import chinese as table
+
+REACH = 20
+PAUSE = "[，,、。…— ]"
+# 哦不是 is 哦 and 不是.
+SAID = (
+    rf"(?:(?!.不[是对])(?:{any_of(table.MARKERS)})"
+    rf"|{any_of(table.WEAK_MARKERS | table.BESIDE_MARKERS)})"
+)
+MARKER = rf"(?P<opened>{PAUSE}{{0,3}})(?P<said>(?:{SAID}[，, ]{{0,2}}){{1,5}})"
+NUMBER = rf"[{NUMERALS}\d]+"
+KINDS = table.KINDS | {
+    "time": rf"{NUMBER}(?:点(?:半|钟|整|[一三]刻|{NUMBER}分|[二三四五]?十[{NUMERALS}]?|\d\d)|:\d\d"
+    rf"|点(?!{NUMBER}{UNIT}))",
+    "percentage": rf"百分之{NUMBER}(?:点{NUMBER})?|[\d.]+%",
+    "number": rf"{NUMBER}(?:[点.,]{NUMBER})*",
+}
+KIND = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items())
+# The dictionary's tags for people and places.
+NAMES = ("nr", "ns")
+CLAUSE = r"(?:[\w% ]|(?<=\d)[.:,](?=\d))*"
+
+
+class Part(NamedTuple):
+    shape: str
+    """Its kind, or the character itself."""
+
+    text: str
+
+
+def find_corrections(text: str) -> Iterator[Edit]:
+    done = 0
+    for found in re.finditer(MARKER, text):
+        start, end = found.span()
+        if start < done or not _is_marker(found["said"], bool(found["opened"])):
+            continue
+        old = re.findall(CLAUSE, text[max(start - REACH, done) : start][::-1])[0][::-1]
+        new = re.findall(CLAUSE, text[end : end + REACH])[0]
+        if any(denial in old for denial in table.DENIALS):
+            continue
+        before, after = (_parts(each, names=bool(found["opened"])) for each in (old, new))
+        for index in range(len(before)):
+            if count := _said_again(before[index:], after):
+                first, right = start - len(_text(before[index:])), _text(after[:count])
+                # What followed the wrong words stays: 周二开会不对周三.
+                if rest := _text(before[index + count :]):
+                    yield first, start - len(rest), right
+                    yield start, end + len(right), ""
+                else:
+                    yield first, end, ""
+                done = end + len(right)
+                break
+
+
+def _is_marker(said: str, opened: bool) -> bool:
+    phrases, closed = re.findall(SAID, said), not said[-1].isalnum()
+    markers = [each for each in phrases if each not in table.BESIDE_MARKERS]
+    if not markers or (phrases[-1] in table.WEAK_MARKERS and not closed):
+        return False
+    # With a comma only after it, it ends a statement. With none, 应该是 is a verb.
+    return opened or len(phrases) > 1 or not (closed or said.endswith("是"))
+
+
+def _said_again(old: Sequence[Part], new: Sequence[Part]) -> int:
+    """How many parts of `new` repeat those of `old`, with another day, number or the like."""
+    pairs = list(zip(old, new, strict=False))
+    if any(a.shape != b.shape for a, b in pairs) or all(a == b for a, b in pairs):
+        return 0
+    rest, (wrong, right) = _text(new[len(pairs) :]), pairs[-1]
+    # The units differ, or it is unclear: 五千不对六 may mean 6 or 6,000.
+    if wrong.shape == "number" and (re.match(UNIT, rest) or len(right.text) == 1 < len(wrong.text)):
+        return 0
+    return 0 if rest.startswith(tuple(table.VERDICTS)) else len(pairs)
+
+
+def _parts(clause: str, names: bool) -> list[Part]:
+    import rjieba
+
+    parts: list[Part] = []
+    named = {word: tag[:2] for word, tag in rjieba.tag(clause) if names and tag[:2] in NAMES}
+    while clause:
+        found = re.match(KIND, clause)
+        options = [Part(str(found.lastgroup), found[0]) if found else Part(clause[0], clause[0])]
+        options += [Part(tag, name) for name, tag in named.items() if clause.startswith(name)]
+        parts.append(max(options, key=lambda part: len(part.text)))
+        clause = clause[len(parts[-1].text) :]
+    return parts
+
+
+def _text(parts: Sequence[Part]) -> str:
+    return "".join(part.text for part in parts)
