@@ -79,11 +79,12 @@ class Cursor:
         """What to erase, and what to type."""
         last, terms = self._last, self._vocabulary()
         if keys and last and last.typed is self._typist.recent(focus) and _ends(before, last.typed):
-            runs_on = joining.runs_on(before.removesuffix("."), keys, language)
+            stop = joining.full_stop(before)
+            runs_on = joining.runs_on(before.removesuffix(stop), keys, language)
             if last.stop is Stop.TYPED and runs_on and await self._may_mend(focus):
-                return ".", joining.continued(before[:-1], keys, language, terms)
+                return stop, joining.continued(before[:-1], keys, language, terms)
             if last.stop is Stop.DROPPED and not runs_on:
-                stop = "." if await self._may_mend(focus) else ""
+                stop = stop if await self._may_mend(focus) else ""
                 return "", stop + joining.spaced(before + stop, keys)
         return "", joining.continued(before, keys, language, terms)
 

@@ -9,9 +9,12 @@ from streams.engine import text as texts
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 OPENS = re.compile(r"""(?:[\s(\[{“„‘¿¡/@]|(?:^|[\s(\[{])["'])\Z""")
-CLOSES = re.compile(r"[,.;:!?)\]}”…，。]+(?:\s|\Z)")
+CLOSES = re.compile(r"[,.;:!?)\]}”…]+(?:\s|\Z)|[，。；：！？、）》」]")
+# A full-width mark brings its own space.
+WIDE_MARK = re.compile(r"[，。；：！？、（）《》「」]”?\Z")
 # Ends in a word, a comma or a dash, or in an abbreviation whose stop ends no sentence.
 MID_SENTENCE = re.compile(r"""(?:[\w,;%–—]["'”’)]*|\b(?:e\.g|i\.e|vs)\.) *\(?\Z""")
+NEAR = 20
 ENDINGS = ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e")
 NOT_A_NAME = re.compile(r".{3,}(?:ing|ally|ely|tly|tions?|sions?|ments?|ness|able|ful|ous|ized?)")
 
@@ -27,16 +30,27 @@ class Stop(Enum):
 
 def stop_of(heard: str, written: str) -> Stop:
     """A stop that the owner spoke is not the model's: its name is the last word heard."""
-    if not heard.endswith(".") or heard.endswith(".."):
+    if not heard.endswith((".", "。")) or heard.endswith(".."):
         return Stop.NONE
     same_word = _words(heard)[-1:] == _words(written)[-1:]
-    if written.endswith("."):
+    if written.endswith((".", "。")):
         return Stop.TYPED if same_word else Stop.NONE
     return Stop.DROPPED if written[-1:].isalnum() else Stop.NONE
 
 
+def full_stop(sentence: str) -> str:
+    """The one that ends it, or that would."""
+    if sentence.endswith((".", "。")):
+        return sentence[-1]
+    return "。" if _is_unspaced(sentence.rpartition("。")[2][-NEAR:]) else "."
+
+
 def spaced(before: str, text: str) -> str:
     if not before or OPENS.search(before) or CLOSES.match(text) or text.startswith("\n"):
+        return text
+    # Two numbers or two English words stay apart in Chinese too.
+    both = _is_unspaced(before[-NEAR:]) and _is_unspaced(text[:NEAR])
+    if WIDE_MARK.search(before) or (both and not (before[-1] + text[0]).isascii()):
         return text
     return texts.join([before, text]).removeprefix(before)
 
@@ -74,6 +88,9 @@ def _is_ordinary(before: str, text: str, language: str, terms: Iterable[str]) ->
     """Whether the first word has its capital only because the model began a sentence."""
     if not (found := WORD.match(text)):
         return False
+    # An English word that begins a Chinese sentence got no capital for that.
+    if _is_unspaced(text[:NEAR]):
+        return False
     first = _stem(found[0])
     if first != first.capitalize() or (first == "I" and language in ("en", "auto")):
         return False
@@ -86,6 +103,11 @@ def _is_ordinary(before: str, text: str, language: str, terms: Iterable[str]) ->
         return False
     follows_verb_cue = language in ("en", "auto") and before.split()[-1] in words.BEFORE_A_VERB
     return follows_verb_cue or _is_common(first.lower(), language)
+
+
+def _is_unspaced(text: str) -> bool:
+    """Chinese or Japanese, which may hold figures and English words."""
+    return len(texts.UNSPACED.findall(text)) > text.count(" ")
 
 
 def _is_common(word: str, language: str) -> bool:

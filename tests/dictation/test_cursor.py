@@ -236,3 +236,18 @@ def test_the_second_hotkey_listens_and_writes_in_its_own_style(kept, monkeypatch
     asyncio.run(speak())
     assert app.text == "git checkout -b"
     assert dictations.begin.call_args.kwargs["terms"] == style_for("", "terminal").terms("auto")
+
+
+@pytest.mark.parametrize(
+    ("style", "steps", "typed"),
+    [
+        ("prose", ["一共花了", "三百五十块。"], "一共花了350块。"),
+        ("prose", ["我们明天见。", "感叹号。"], "我们明天见！"),
+        ("prose", ["好的。", "明天见。", "删掉上一句。"], "好的。"),
+        ("chat", ["好的。", "明天见。"], "好的。明天见"),
+    ],
+)
+def test_chinese_goes_on_without_a_space(dictate, style, steps, typed):
+    app = made(readable=True)
+    dictate(app, *steps, style=style)
+    assert app.text == typed

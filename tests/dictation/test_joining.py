@@ -25,6 +25,14 @@ from dictation.joining import Stop, continued, runs_on, stop_of
         ('He said "', "The rest", 'He said "The rest'),
         ("It works", ", mostly", "It works, mostly"),
         ("你好。", "今天", "你好。今天"),
+        ("一共花了", "350块。", "一共花了350块。"),
+        ("增长了3.5%", "左右", "增长了3.5%左右"),
+        ("他说：“好。”", "然后走了", "他说：“好。”然后走了"),
+        ("他说", "“好”", "他说“好”"),
+        ("我们用", "Code 写程序", "我们用Code 写程序"),
+        ("我的房间是302", "5点见", "我的房间是302 5点见"),
+        ("你好。", "See you", "你好。See you"),
+        ("I met 张伟", "And 李娜 was there", "I met 张伟 and 李娜 was there"),
     ],
 )
 def test_a_continuation(before, text, whole):
