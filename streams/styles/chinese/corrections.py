@@ -47,17 +47,19 @@ def find_corrections(text: str) -> Iterator[Edit]:
         if any(denial in old for denial in table.DENIALS):
             continue
         before, after = (_parts(each, names=bool(found["opened"])) for each in (old, new))
-        for index in range(len(before)):
-            if count := _said_again(before[index:], after):
-                first, right = start - len(_text(before[index:])), _text(after[:count])
-                # What followed the wrong words stays: 周二开会不对周三.
-                if rest := _text(before[index + count :]):
-                    yield first, start - len(rest), right
-                    yield start, end + len(right), ""
-                else:
-                    yield first, end, ""
-                done = end + len(right)
-                break
+        spans = [(i, i + n) for i in range(len(before)) if (n := _said_again(before[i:], after))]
+        if not spans:
+            continue
+        first, last = max(spans, key=lambda span: (span[1], -span[0]))
+        wrong, rest = _text(before[first:last]), _text(before[last:])
+        right = _text(after[: last - first])
+        if not rest:
+            yield start - len(wrong), end, ""
+        # What followed the wrong words stays, as in 周二开会不对周三, if that is all it can mean.
+        elif len(spans) == 1 and not rest.startswith("是") and not found["said"].startswith("应该"):
+            yield start - len(wrong + rest), start - len(rest), right
+            yield start, end + len(right), ""
+        done = end + len(right)
 
 
 def _is_marker(said: str, opened: bool) -> bool:

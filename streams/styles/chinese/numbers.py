@@ -125,6 +125,6 @@ def _amount(said: str) -> str:
     if re.search(UNCLEAR, whole):
         raise ValueError(said)
     value = cn2an.cn2an(whole, "normal")
-    if said[-1] in "万亿" and "零" not in whole[1:]:
+    if said[-1] in "万亿" and "亿零" not in whole:
         return re.sub("[^万亿]+", lambda part: _amount(part[0]), said)
     return f"{value}.{_code(decimals)}" if decimals else str(value)

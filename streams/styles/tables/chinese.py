@@ -32,7 +32,7 @@ CHINESE = Table(
     modifiers=words("""
         是 不是 还是 有 没有 加 打 缺 少 漏 缺少 使用 输入 删除 删掉 去掉 添加 改成 换成 写成 变成
         少了 多了 漏了 缺了 加了 用了 不要 不用 需要 中文 英文 全角 半角 叫 充满 写满了 满脸 满头
-        满脑子 黑人
+        满脑子 黑人 中文的 英文的
     """),
     heads=words("的 符 键 和 与 或 之间 分隔 隔开 分开 结尾 表示 代表 用法 越来越 吗 呢 了"),
     verbs=words("是 有 会 要 应该 可以"),
@@ -46,7 +46,9 @@ CHINESE = Table(
 )  # fmt: skip
 
 # After one of these, 换行 is the sentence's verb.
-BEFORE_VERB = words("自动 强制 手动 不 不能 别 要 会 能 可以 怎么 如何 支持 无法 这里 哪里 回车")
+BEFORE_VERB = words("""
+    自动 强制 手动 不 不能 不会 别 要 会 就会 能 没法 无法 可以 必须 怎么 如何 支持 这里 哪里 回车
+""")
 # With one of these after it, a filler is a word or is reported: 呃逆, 他嗯了一声.
 AFTER_MEANT_FILLER = words("逆 哼 啊啊 了 一声 两声 几声 地 字")
 # No comma follows these, unless a filler does.

@@ -3,7 +3,8 @@
 A new filler goes into `fillers`, and a new phrase into `after_word`, `between_words`, `pairs` or
 `line_breaks`. Give tests/streams/styles/test_rules.py a sentence that changes and one that must
 not. For a new language, copy spanish.py, list it in `language.TABLES`, and take its words out of
-others.py. Its numbers are described in numbers/languages.py.
+others.py. Its numbers are described in numbers/languages.py. Chinese has no spaces, so it has
+rules of its own in streams/styles/chinese/, and its tests in test_chinese.py.
 """
 
 from collections.abc import Mapping

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import time
 from itertools import pairwise
+from timeit import timeit
 
 import cn2an
 import pytest
@@ -65,6 +66,8 @@ PUNCTUATION = """
 请打开自动换行。
 按回车可以换行。
 这里少了逗号。
+文字不会换行。
+英文的分号和中文的分号不一样。
 比赛以平局画下句号。
 我们交换行李吧。
 他想换行业。
@@ -88,6 +91,7 @@ CORRECTIONS = """
 我要红色，不对，蓝色的。 | 我要蓝色的。
 发给张伟，不对，李娜。 | 发给李娜。
 下周去北京，嗯，不对，上海。 | 下周去上海。
+明天是周二，不对，周三。 | 明天是周三。
 我带蛋糕。删掉上一句。我带水果。 | 我带水果。
 这样不对，我们再想想。
 不是周二，是周三。
@@ -98,6 +102,7 @@ CORRECTIONS = """
 周二不对周三才对
 我以为是周二，应该是周三。
 周二不对外开放。
+今天是五号，应该是周二。
 要三个，不对，五本书都在这里。
 请帮我删掉上一句。
 """
@@ -113,6 +118,7 @@ NUMBERS = """
 零下五度 | 零下5度
 十五万个 | 15万个
 一亿两千万人 | 1亿2000万人
+一千零五十万元 | 1050万元
 三点五万元 | 3.5万元
 二十多个人 | 20多个人
 跑了三点五公里 | 跑了3.5公里
@@ -308,9 +314,9 @@ def test_text_segments_and_words_agree(segments):
 )
 def test_the_time_grows_with_the_length(unit):
     def seconds(count):
-        start = time.process_time()
-        styled("你好" + unit * (count // len(unit)), Style.PROSE, "zh")
-        return time.process_time() - start
+        # Unlike a plain clock, timeit keeps the garbage collector's pauses out.
+        text = "你好" + unit * (count // len(unit))
+        return timeit(lambda: styled(text, Style.PROSE, "zh"), timer=time.process_time, number=1)
 
     seconds(100)
     assert seconds(8000) < 24 * seconds(1000) + 0.1
