@@ -57,10 +57,15 @@ def is_word(text: str) -> bool:
 
 
 def simplified(text: str) -> str:
-    """For comparing, not for showing. Each character keeps its place."""
+    """For comparing, not for showing: it would change Japanese too."""
+    return converted(text, "t2s")
+
+
+def converted(text: str, conversion: str) -> str:
+    """By one of OpenCC's conversions. Each character keeps its place."""
 
     def convert(run: re.Match[str]) -> str:
-        return converted if len(converted := _converter()(run[0])) == len(run[0]) else run[0]
+        return new if len(new := _converter(conversion)(run[0])) == len(run[0]) else run[0]
 
     return HAN_RUN.sub(convert, text)
 
@@ -76,8 +81,8 @@ def readings(character: str) -> tuple[str, ...]:
 
 
 @cache
-def _converter() -> Callable[[str], str]:
+def _converter(conversion: str) -> Callable[[str], str]:
     import opencc
 
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    convert: Callable[[str], str] = opencc.OpenCC(conversion).convert
     return convert

@@ -6,16 +6,18 @@ from itertools import groupby
 from statistics import fmean
 
 from streams.engine.events import Word
+from streams.engine.pauses import frames_in
 from streams.engine.speech import FRAME_MS, SHORTEST_GAP, SLACK, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
-# The words' mean confidence, times the share of the speech that has words. Less is a doubt.
 UNDERSTOOD = 0.75
-# It is nonsense if its seconds times its shortfall reach this, and sure words are this rare in it.
-NONSENSE, SURE_WORD, SURE_WORDS_A_SECOND = 0.3, 0.9, 1.5
-# A shorter sound without any word is more likely a laugh.
-SHORTEST_WORDLESS_SECONDS = 2
+# Known speech, however noisy, has this many words a second that the model is this sure of.
+SURE_WORDS_A_SECOND, SURE_WORD = 1.5, 0.9
+# A shorter sound with a word at most is more likely a laugh or an "um".
+SHORTEST_WORDLESS = frames_in(2)
+# From this weight on, the words are nearly always wrong.
+NONSENSE = 0.3
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,11 @@ class Doubt:
     span: range
     """Frames of the recording."""
 
-    is_nonsense: bool
+    understood: float
+    """The words' mean confidence, times the share of the speech that has words."""
+
+    weight: float
+    """Its seconds times what it lacks of being understood. 0 if it is too short to tell."""
 
 
 def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
@@ -35,23 +41,20 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
     def confidences(span: range) -> list[float]:
         return [w.confidence or 0 for w in own if middle(w) in widened(span)]
 
-    def shortfall(span: range) -> float:
+    def understood(span: range) -> float:
         missed = sum(speech.sure_frames(common(gap, span)) for gap in gaps)
-        covered = 1 - missed / max(speech.sure_frames(span), 1)
-        return UNDERSTOOD - covered * fmean(confidences(span) or [0])
+        return (1 - missed / max(speech.sure_frames(span), 1)) * fmean(confidences(span) or [0])
 
     found = []
-    for is_doubtful, run in groupby(speech.utterances, lambda span: shortfall(span) > 0):
+    for is_doubtful, run in groupby(speech.utterances, lambda span: understood(span) < UNDERSTOOD):
         utterances = [*run]
         span = range(utterances[0].start, utterances[-1].stop)
         if is_doubtful and (frames := speech.sure_frames(span)):
-            seconds, heard = frames * FRAME_MS / 1000, confidences(span)
-            is_nonsense = (
-                (frames >= SHORTEST_GAP if heard else seconds >= SHORTEST_WORDLESS_SECONDS)
-                and seconds * shortfall(span) >= NONSENSE
-                and sum(each >= SURE_WORD for each in heard) < SURE_WORDS_A_SECOND * seconds
-            )
-            found.append(Doubt(range(first + span.start, first + span.stop), is_nonsense))
+            seconds, heard, share = frames * FRAME_MS / 1000, confidences(span), understood(span)
+            tells = frames >= (SHORTEST_GAP if heard[1:] else SHORTEST_WORDLESS)
+            is_known = sum(each >= SURE_WORD for each in heard) >= SURE_WORDS_A_SECOND * seconds
+            weight = seconds * max(UNDERSTOOD - share, 0) if tells and not is_known else 0
+            found.append(Doubt(range(first + span.start, first + span.stop), share, weight))
     return found
 
 

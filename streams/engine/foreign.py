@@ -5,17 +5,19 @@ That model is asked only about Parakeet's doubts, so speech in its own languages
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from streams.audio.pcm import to_ms
 from streams.engine import doubts, languages, marks
-from streams.engine.doubts import Doubt
+from streams.engine.doubts import NONSENSE, Doubt
 from streams.engine.events import Word
-from streams.engine.recognizer import Abort, Polyglot, Reading, Stage
+from streams.engine.recognizer import Abort, Polyglot, Reading, Run, Stage
 from streams.engine.speech import FRAME_MS, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
-# The second model's word on a language counts only if Parakeet doubted this share of the speech.
+# A doubt of this weight loads the second model, until Parakeet has understood someone.
+FIRST_DOUBT = 0.08
 DOUBTED_SHARE = 1 / 3
 
 
@@ -36,6 +38,7 @@ class ForeignSpeech:
         self._expected = expected
         """Whether such speech is likely, and its model is at hand. Then any doubt is enough."""
 
+        self._was_understood = False
         self.stretches: list[Stretch] = []
         """Those of the windows that were read last."""
 
@@ -57,7 +60,6 @@ class ForeignSpeech:
             checked = check(())
             found, undecided = self._examine(windows, checked.words, stage, abort)
         self.stretches = found
-        self._expected |= any(each.language for each in found)
         if not (spans := [each.span for each in found] + undecided):
             return checked
         first = min(span.start for span in spans)
@@ -75,30 +77,41 @@ class ForeignSpeech:
     ) -> tuple[list[Stretch], list[range]]:
         """Speech that goes on is left undecided until its next pause, and nonsense is not shown."""
         if stage is not Stage.GROWING:
-            found = (self._read(each, doubts.find(each, words), abort) for each in windows)
+            found = (self._read(each, words, abort) for each in windows)
             return [stretch for own in found for stretch in own], []
         [window] = windows
         doubted = doubts.find(window, words)
-        hidden = [Stretch(doubts.widened(each.span)) for each in doubted if each.is_nonsense]
+        hidden = [Stretch(doubts.widened(each.span)) for each in doubted if each.weight >= NONSENSE]
         known = [s for s in self.stretches if s.language and s.span.stop * FRAME > window.start]
         return hidden + known, [doubts.widened(each.span) for each in doubted]
 
-    def _read(self, window: Window, doubted: list[Doubt], abort: Abort) -> list[Stretch]:
-        nonsense = [doubt.span for doubt in doubted if doubt.is_nonsense]
-        if not (doubted if self._expected else nonsense):
+    def _read(self, window: Window, words: Sequence[Word], abort: Abort) -> list[Stretch]:
+        doubted = doubts.find(window, words)
+        least = 0 if self._expected else NONSENSE if self._was_understood else FIRST_DOUBT
+        if not any(doubt.weight >= least for doubt in doubted):
+            self._was_understood |= not doubted
             return []
         if not (reader := self._borrow(abort)):
-            return [*map(_marked, nonsense)]
-        found, speech, first = [], Speech(window.frames), window.start // FRAME
-        for run in reader.runs(window.audio, abort):
-            own = range(run.start // FRAME, run.end // FRAME)
-            span = range(first + own.start, first + own.stop)
-            in_doubt = sum(len(doubts.common(doubt.span, span)) for doubt in doubted)
-            agreed = in_doubt > DOUBTED_SHARE * speech.sure_frames(own)
-            if agreed and languages.spoken(run.language) not in languages.PARAKEET:
-                words = tuple(word.later(to_ms(window.start)) for word in run.read(abort).words)
-                found.append(Stretch(span, words, run.language))
+            return [_marked(doubt.span) for doubt in doubted if doubt.weight >= NONSENSE]
+        runs = reader.runs(window.audio, abort)
+        lacked = (run for run in runs if languages.spoken(run.language) not in languages.PARAKEET)
+        found = [*filter(None, (_confirmed(window, run, doubted, abort) for run in lacked))]
+        self._expected |= bool(found)
         return found
+
+
+def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> Stretch | None:
+    """Parakeet must have doubted much of the run, and the second model must do better."""
+    own, first = range(run.start // FRAME, run.end // FRAME), window.start // FRAME
+    span = range(first + own.start, first + own.stop)
+    doubted = [doubt for doubt in doubted if doubts.common(doubt.span, span)]
+    in_doubt = sum(len(doubts.common(doubt.span, span)) for doubt in doubted)
+    if in_doubt <= DOUBTED_SHARE * Speech(window.frames).sure_frames(own):
+        return None
+    words = tuple(word.later(to_ms(window.start)) for word in run.read(abort).words)
+    confidence = fmean([1 if word.confidence is None else word.confidence for word in words] or [0])
+    is_better = any(each.weight >= NONSENSE or each.understood < confidence for each in doubted)
+    return Stretch(span, words, run.language) if is_better else None
 
 
 def _marked(span: range) -> Stretch:

@@ -1,12 +1,9 @@
 """Chinese and Japanese as they are written, whichever way a model spells them."""
 
 import re
-from functools import cache
-
-import opencc
 
 from streams.engine import languages
-from streams.engine.chinese import HAN, KANA
+from streams.engine.chinese import HAN, KANA, converted
 
 # Models drift between the two Chinese scripts.
 SCRIPT_CONVERSIONS = {"zh": "t2s", languages.TRADITIONAL_CHINESE: "s2t"}
@@ -40,7 +37,7 @@ def _sentence(text: str, language: str | None) -> str:
         return text
     japanese = language == "ja" or bool(KANA.search(text))
     if language in SCRIPT_CONVERSIONS and not japanese:
-        text = _converter(language).convert(text)
+        text = converted(text, SCRIPT_CONVERSIONS[language])
     marks = FULL_WIDTH | {",": "、"} if japanese else FULL_WIDTH
 
     def widened(mark: re.Match[str]) -> str:
@@ -48,8 +45,3 @@ def _sentence(text: str, language: str | None) -> str:
         return mark[0] if in_english else marks[mark[0]]
 
     return _BRACKETS.sub(lambda found: f"（{found[0][1:-1]}）", _MARK.sub(widened, text))
-
-
-@cache
-def _converter(language: str) -> opencc.OpenCC:
-    return opencc.OpenCC(SCRIPT_CONVERSIONS[language])
