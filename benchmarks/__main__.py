@@ -9,6 +9,7 @@ from benchmarks.bench import Bench
 SUITES = (
     "conversation",
     "echo",
+    "languages",
     "speed",
     "talk",
     "peers",
@@ -69,7 +70,7 @@ SUITES = (
 @click.option(
     "--real",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="For conversation and echo: a folder of real recordings, as the README describes.",
+    help="For conversation, echo and languages: a folder of real recordings, as the README describes.",
 )
 def main(folder, suites, clips, only, **options):
     """Measure Hexsite on the clips that FOLDER/manifest.tsv lists. All suites run by default."""

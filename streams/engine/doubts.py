@@ -11,6 +11,7 @@ from streams.engine.speech import FRAME_MS, SHORTEST_GAP, SLACK, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
+# The words' mean confidence, times the share of the speech that has words. Less is a doubt.
 UNDERSTOOD = 0.75
 # Known speech, however noisy, has this many words a second that the model is this sure of.
 SURE_WORDS_A_SECOND, SURE_WORD = 1.5, 0.9
@@ -24,9 +25,6 @@ NONSENSE = 0.3
 class Doubt:
     span: range
     """Frames of the recording."""
-
-    understood: float
-    """The words' mean confidence, times the share of the speech that has words."""
 
     weight: float
     """Its seconds times what it lacks of being understood. 0 if it is too short to tell."""
@@ -54,7 +52,7 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
             tells = frames >= (SHORTEST_GAP if heard[1:] else SHORTEST_WORDLESS)
             is_known = sum(each >= SURE_WORD for each in heard) >= SURE_WORDS_A_SECOND * seconds
             weight = seconds * max(UNDERSTOOD - share, 0) if tells and not is_known else 0
-            found.append(Doubt(range(first + span.start, first + span.stop), share, weight))
+            found.append(Doubt(range(first + span.start, first + span.stop), weight))
     return found
 
 

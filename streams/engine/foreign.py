@@ -9,6 +9,7 @@ from statistics import fmean
 
 from streams.audio.pcm import to_ms
 from streams.engine import doubts, languages, marks
+from streams.engine.check import BELIEVABLE
 from streams.engine.doubts import NONSENSE, Doubt
 from streams.engine.events import Word
 from streams.engine.recognizer import Abort, Polyglot, Reading, Run, Stage
@@ -110,7 +111,7 @@ def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> 
         return None
     words = tuple(word.later(to_ms(window.start)) for word in run.read(abort).words)
     confidence = fmean([1 if word.confidence is None else word.confidence for word in words] or [0])
-    is_better = any(each.weight >= NONSENSE or each.understood < confidence for each in doubted)
+    is_better = confidence >= BELIEVABLE or any(doubt.weight >= NONSENSE for doubt in doubted)
     return Stretch(span, words, run.language) if is_better else None
 
 

@@ -112,7 +112,7 @@ class Decoder:
         )
         ids = [id for id in result.sequences_ids[0] if id < tokenizer.eot]
         if timed and ids and len(audio) >= SHORTEST_ALIGNED:
-            tokens = self._align(encoded, tokenizer, ids, len(audio))
+            tokens = self._align(encoded, tokenizer, written, ids, len(audio))
         else:
             tokens = [Token(tokenizer.decode(ids))]
         return Hypothesis(
@@ -153,10 +153,17 @@ class Decoder:
         return prompt
 
     def _align(
-        self, encoded: ctranslate2.StorageView, tokenizer: Tokenizer, ids: list[int], length: int
+        self,
+        encoded: ctranslate2.StorageView,
+        tokenizer: Tokenizer,
+        language: str,
+        ids: list[int],
+        length: int,
     ) -> list[Token]:
         features = length // self.model.feature_extractor.hop_length
-        [result] = self.model.model.align(encoded, tokenizer.sot_sequence, [ids], features)
+        # Without its script's prompt, a character would share its probability with the other form.
+        lead = self.model.get_prompt(tokenizer, tokenizer.encode(SCRIPT_PROMPTS.get(language, "")))
+        [result] = self.model.model.align(encoded, lead, [ids], features)
         first_frames = dict(reversed(result.alignments))
         times = [to_ms(first_frames[index] * FRAME) for index in range(len(ids) + 1)]
         texts, groups = tokenizer.split_tokens_on_unicode(ids)

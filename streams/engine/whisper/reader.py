@@ -57,7 +57,7 @@ class WhisperReader:
             return [(0, whole, self._language)]
         phrases = switching.phrases(whole.activity)
         odds = self._decoder.detect(whole, phrases, abort)
-        runs = switching.runs(phrases, [switching.likeliest(p, self._hints.expected) for p in odds])
+        runs = switching.runs(phrases, odds, self._hints.expected)
         starts = [from_seconds(span.start_ms / 1000) for span, _ in runs]
         clips = [*map(Clip, np.split(audio, starts[1:]))] if runs[1:] else [whole]
         return [*zip(starts, clips, (language for _, language in runs), strict=True)]

@@ -10,9 +10,12 @@ from streams.engine.whisper.activity import Span, VoiceActivity
 # Less speech than this can pass for any language.
 SHORTEST_PHRASE_MS = 900
 # A language that the owner speaks, or that was heard last, is taken to be this much likelier.
-EXPECTED = 20
-# A less certain phrase goes with the one before it.
-SURE = 0.8
+EXPECTED = 8
+# The language changes to one that is this much likelier, and expected or sure.
+SWITCH, SURE = 4, 0.8
+
+Odds = Mapping[str, float]
+"""Each language's probability."""
 
 
 def phrases(activity: VoiceActivity) -> list[Span]:
@@ -28,20 +31,28 @@ def phrases(activity: VoiceActivity) -> list[Span]:
     return [Span(*each) for each in pairwise(cuts)]
 
 
-def likeliest(odds: Mapping[str, float], expected: Sequence[str]) -> tuple[str, float]:
-    """The language and its probability."""
-    known = {*map(languages.spoken, expected)}
-    weighted = {code: p * (EXPECTED if code in known else 1) for code, p in odds.items()}
-    best = max(weighted, key=weighted.__getitem__)
-    return languages.as_expected(best, expected), weighted[best] / sum(weighted.values())
-
-
-def runs(spans: Sequence[Span], heard: Sequence[tuple[str, float]]) -> list[tuple[Span, str]]:
+def runs(
+    spans: Sequence[Span], heard: Sequence[Odds], expected: Sequence[str]
+) -> list[tuple[Span, str]]:
     """Joins the phrases that are in one language."""
-    language = next((name for name, p in heard if p >= SURE), max(heard, key=lambda h: h[1])[0])
+    known = {*map(languages.spoken, expected)}
+    weighted = [_weighted(odds, known) for odds in heard]
+    language = _likeliest(max(weighted, key=lambda odds: max(odds.values())))
     joined: list[tuple[Span, str]] = []
-    for span, (own, probability) in zip(spans, heard, strict=True):
-        language = own if probability >= SURE else language
+    for span, odds in zip(spans, weighted, strict=True):
+        own = _likeliest(odds)
+        if odds[own] >= SWITCH * odds[language] and (own in known or odds[own] >= SURE):
+            language = own
         start = joined.pop()[0].start_ms if joined and joined[-1][1] == language else span.start_ms
         joined.append((Span(start, span.end_ms), language))
-    return joined
+    return [(span, languages.as_expected(language, expected)) for span, language in joined]
+
+
+def _weighted(odds: Odds, known: set[str]) -> Odds:
+    weights = {code: p * (EXPECTED if code in known else 1) for code, p in odds.items()}
+    total = sum(weights.values())
+    return {code: weight / total for code, weight in weights.items()}
+
+
+def _likeliest(odds: Odds) -> str:
+    return max(odds, key=odds.__getitem__)
