@@ -70,7 +70,7 @@ SUITES = (
 @click.option(
     "--real",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="For conversation, echo and languages: a folder of real recordings, as the README describes.",
+    help="A folder of real recordings, for the suites that the README names.",
 )
 def main(folder, suites, clips, only, **options):
     """Measure Hexsite on the clips that FOLDER/manifest.tsv lists. All suites run by default."""

@@ -39,6 +39,7 @@ async def status(request: HttpRequest) -> HttpResponse:
             "problem": held.problem,
             "remedy": health(server.engine).remedy,
             "partials": held.partials,
+            "guests": [model.name for model in server.engine.guests.models],
         }
     )
 

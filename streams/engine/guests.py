@@ -27,6 +27,10 @@ class Guests:
         self._visits: list[Model] = []
         self._vacated = asyncio.Event()
 
+    @property
+    def models(self) -> list[Model]:
+        return [*self._guests]
+
     def slot_of(self, model: Model) -> Slot | None:
         return self._guests[model].slot if model in self._guests else None
 
@@ -67,7 +71,7 @@ class Guests:
             self._drop(model)
 
     def drop_all(self) -> None:
-        for model in [*self._guests]:
+        for model in self.models:
             self._drop(model)
 
     def _drop(self, model: Model) -> None:

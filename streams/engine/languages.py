@@ -50,6 +50,9 @@ CODES = {name.lower(): code for code, name in NAMES.items()} | {
     "mandarin": "zh",
     "simplified chinese": "zh",
     "traditional chinese": TRADITIONAL_CHINESE,
+    "繁體中文": TRADITIONAL_CHINESE,
+    **dict.fromkeys(["中文", "简体中文", "汉语", "普通话"], "zh"),
+    **dict.fromkeys(["英文", "英语", "英語"], "en"),
 }
 
 

@@ -66,10 +66,9 @@ def test_the_system_is_asked_for_its_language(mac, tags, language):
 
 
 @pytest.mark.parametrize(
-    ("installed", "choice"),
-    [([], ("whisper_small", "ja")), (["parakeet_v3"], ("parakeet_v3", "auto"))],
+    ("installed", "choice"), [([], "whisper_small"), (["parakeet_v3"], "parakeet_v3")]
 )
 def test_an_upgrade_keeps_the_model_that_the_locale_chose(mac, monkeypatch, installed, choice):
     mac("ja-JP")
     monkeypatch.setattr(ModelStore, "installed", lambda store, model: model.name in installed)
-    assert settings.first_choice() == (catalog.find(choice[0]), choice[1])
+    assert settings.first_model() == catalog.find(choice)

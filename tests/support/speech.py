@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import subprocess
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from common.files import write_private
 from streams.audio import files, pcm
 from streams.engine.speakers.turns import Turn
 from tests.support.hex import ROOT
+from tests.support.programs import need
 
 VOICES = "woman", "man"
 # The third is for conversations only, since it is a larger download.
@@ -23,6 +25,7 @@ PIPER_VOICES = {
     "man": "en_US-john-medium",
     "other woman": "en_GB-cori-high",
 }
+ESPEAK_VOICES = {"zh": "cmn-latn-pinyin+f3", "ja": "ja"}
 # With no noise a voice says the same thing the same way every time.
 STEADY = {"noise_scale": 0.0, "noise_w_scale": 0.0, "length_scale": 1.1}
 SPOKEN = ROOT / ".cache/speech"
@@ -92,6 +95,13 @@ def conversation(*lines, gap=0.3):
         turns.append(Turn(speakers.index(speaker), pcm.to_ms(int(first)), pcm.to_ms(int(last))))
         parts += spoken, silence(gap)
     return Conversation(join(*parts), tuple(turns), tuple(text for _, text in lines))
+
+
+def say_in(language, text):
+    """A robot's voice, since the tests' Piper voices have only English."""
+    command = [need("espeak-ng"), "-v", ESPEAK_VOICES[language], "-s", "150", "--stdout", text]
+    spoken = files.read_all(io.BytesIO(subprocess.check_output(command)))
+    return join(silence(0.2), spoken / 2, silence(0.2))
 
 
 def silence(seconds):

@@ -12,7 +12,7 @@ SHORTEST_PHRASE_MS = 900
 # A language that the owner speaks, or that was heard last, is taken to be this much likelier.
 EXPECTED = 8
 # The language changes to one that is this much likelier, and expected or sure.
-SWITCH, SURE = 4, 0.8
+SWITCH, SURE = 4, 0.9
 
 Odds = Mapping[str, float]
 """Each language's probability."""

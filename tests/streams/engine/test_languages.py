@@ -2,7 +2,7 @@ import pytest
 from faster_whisper.tokenizer import _LANGUAGE_CODES
 
 from streams.engine import languages, text
-from streams.engine.models import catalog
+from streams.engine.models import catalog, choosing
 
 
 @pytest.mark.parametrize(
@@ -22,9 +22,9 @@ def test_every_language_is_found_by_its_name_and_its_code(spell):
 @pytest.mark.parametrize(
     ("locale", "model", "language"),
     [
-        ("C.UTF-8", "parakeet_v3", "auto"),
-        ("POSIX", "parakeet_v3", "auto"),
-        ("de_DE.UTF-8", "parakeet_v3", "auto"),
+        ("C.UTF-8", "parakeet_v3", "en"),
+        ("POSIX", "parakeet_v3", "en"),
+        ("de_DE.UTF-8", "parakeet_v3", "de"),
         ("ja_JP.UTF-8", "whisper_small", "ja"),
         ("nb_NO", "whisper_small", "no"),
         ("zh_TW.UTF-8", "whisper_small", "zh-hant"),
@@ -32,7 +32,8 @@ def test_every_language_is_found_by_its_name_and_its_code(spell):
 )
 def test_the_default_model_speaks_the_users_language(monkeypatch, locale, model, language):
     monkeypatch.setenv("LC_ALL", locale)
-    assert catalog.default_choice() == (catalog.find(model), language)
+    assert languages.of_user() == language
+    assert choosing.default(language) == catalog.find(model)
 
 
 def test_whispers_languages_are_all_listed():

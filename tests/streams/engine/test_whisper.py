@@ -17,7 +17,7 @@ from streams.engine.whisper.decoder import Decoder, Hypothesis
 from streams.engine.whisper.model import can_align
 from streams.engine.whisper.reader import WhisperReader
 from streams.engine.whisper.recognizer import Whisper
-from streams.engine.whisper.words import Token, in_script_of, to_words
+from streams.engine.whisper.words import Token, as_written, to_words
 from tests.support.hex import MODELS
 from tests.support.speech import OTHER_SENTENCE, SENTENCE, join, say, silence, words
 
@@ -267,5 +267,5 @@ def test_words_join_into_the_text(pieces):
 
 
 def test_a_script_is_converted_across_tokens():
-    converted = in_script_of("zh-hant", [Token("头", 0, 100), Token("发", 100, 200)])
+    converted = as_written("zh-hant", [Token("头", 0, 100), Token("发", 100, 200)])
     assert converted == [Token("頭", 0, 100), Token("髮", 100, 200)]
