@@ -21,7 +21,7 @@ START, END = "<!-- `make docs` writes this. -->\n", "<!-- end -->\n"
 # The pages must come out the same on every computer.
 VARYING_DEFAULTS = {
     "model": "By your system's language",
-    "language": "By your system's language",
+    "languages": "Your system's, and English",
     "dictation.hotkey": "`right_ctrl` (macOS: `right_alt`)",
 }
 

@@ -517,7 +517,7 @@ paths:
                 model: {type: string}
                 language: {type: string, example: en}
                 "languages[]":
-                  description: Used if there is no `language`. With several, the model detects the language.
+                  description: Used if there is no `language`. With several, each passage's language is found, and these are preferred.
                   type: array
                   items: {type: string}
                 "keywords[]": {description: Names and terms to listen for, type: array, items: {type: string}}
@@ -742,7 +742,7 @@ components:
         uploads_audio: {description: Whether speech goes to a remote engine, type: boolean}
         engine: {type: object, required: [id, title]}
         language: {description: The language in use, type: string}
-        languages: {description: All the model's languages, type: array, items: {type: string}}
+        languages: {description: Those of the model in use and of a second one that is kept loaded, type: array, items: {type: string}}
         styles: {type: array, items: {type: string}}
         events: {type: array, items: {type: string}}
         limits: {type: object, additionalProperties: {type: integer}}

@@ -30,7 +30,7 @@ from streams.engine.remote.transcription import RemoteTranscription
 from streams.engine.remote.uploads import UploadScheduler
 from streams.engine.scheduler import Load, Priority, Scheduler
 from streams.engine.slot import Slot, State
-from streams.engine.transcription import SecondModel, Transcription
+from streams.engine.transcription import NO_SECOND, SecondModel, Transcription
 from streams.engine.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
@@ -122,7 +122,7 @@ class Engine:
             listener(event)
 
         # A stream's contract is the held model alone.
-        borrows = language == languages.AUTO and priority is not Priority.STREAM
+        second = NO_SECOND if priority is Priority.STREAM else self._second(slot.model, expected)
         scheduler = self._scheduler_of(slot)
         transcription = (RemoteTranscription if slot.model == REMOTE else LocalTranscription)(
             scheduler,
@@ -133,7 +133,7 @@ class Engine:
             hints=replace(hints, language=language, expected=expected),
             partials=partials,
             vocabulary=self.vocabulary,
-            second=self._second(slot.model, expected) if borrows else None,
+            second=second if language == languages.AUTO else None,
         )
         scheduler.add(transcription, exclusive)
         if self.quitting:

@@ -32,6 +32,9 @@ class SecondModel:
     """Whether the owner speaks such a language, and the model is installed."""
 
 
+NO_SECOND = SecondModel(lambda abort: None, expected=False)
+
+
 @dataclass(eq=False, repr=False)
 class Transcription(Client):
     """Holds the audio, as windows, until a subclass has had them read.
@@ -52,6 +55,7 @@ class Transcription(Client):
     partials: bool
     vocabulary: Vocabulary
     second: SecondModel | None = None
+    """None where the language is set, so that nobody looks for another."""
 
     def __post_init__(self) -> None:
         self.last_window_at = -math.inf
@@ -167,5 +171,7 @@ class Transcription(Client):
             final = self._transcript.final(self.received_ms)
             if final.text and self.partials:
                 self.slot.pace.waits.append(time.monotonic() - self._finished_at)
-            only_marks = final.warnings and not (self.hints.marks or marks.removed(final.text))
-            self.end(Failed(ENGINE_FAILED.code, marks.NO_MODEL) if only_marks else final)
+            # Someone who speaks would see no warning, and gains nothing from a mark alone.
+            is_spoken = self.partials and self.priority is not Priority.STREAM
+            unread = is_spoken and final.warnings and not marks.removed(final.text)
+            self.end(Failed(ENGINE_FAILED.code, marks.NO_MODEL) if unread else final)

@@ -8,6 +8,7 @@ from tests.support.desktop import Screen, Sound
 from tests.support.hex import Hex, assert_clean_log, eventually
 
 CHANGED = "dictation.hotkey", "dictation.pre_roll", "dictation.history_days", "microphone"
+CHANGED += "dictation.second_hotkey", "dictation.second_language", "languages"
 
 
 @pytest.fixture(scope="package")

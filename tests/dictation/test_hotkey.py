@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.desktop import RIGHT_CTRL, pause
 from tests.support.hex import PATIENCE, eventually
-from tests.support.speech import OTHER_SENTENCE, SENTENCE, say, words
+from tests.support.speech import OTHER_SENTENCE, SENTENCE, join, say, say_in, words
 
 INDICATOR = "Hexsite indicator"
 
@@ -47,6 +47,18 @@ def test_holding_the_key_types_the_sentence(app, screen, sound, open_dashboard):
     expect(page.locator("#history")).to_contain_text(SENTENCE)
     page.get_by_role("button", name="Delete all").click()
     expect(page.locator("#history")).to_contain_text("Nothing yet")
+
+
+def test_one_hotkey_takes_two_languages_and_a_second_takes_one(app, screen, sound, prepared):
+    prepared("whisper_base")
+    terminal, chinese = screen.terminal(), say_in("zh", "今天天气很好，我们一起去公园散步吧")
+    app.set(languages="zh,en")
+    dictate(screen, sound, join(say(), chinese))
+    eventually(lambda: terminal.text.startswith(f"{SENTENCE} 今天天气很好，"))
+    app.set(languages="en", dictation__second_hotkey="f8", dictation__second_language="zh-hant")
+    eventually(lambda: app.control("problems").json == [])
+    dictate(screen, sound, chinese, "F8")
+    eventually(lambda: "今天天氣很好，" in terminal.text)
 
 
 def test_a_double_tap_locks_it_on_and_shows_who_listens(app, screen, sound, open_dashboard):

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from common.models import StoredSetting
 from dictation import hotkeys
 from dictation.settings import HOTKEY, SECOND_HOTKEY, SECOND_LANGUAGE, SECOND_STYLE, second_language
+from streams.engine.models.store import ModelStore
 from streams.settings import MODEL
 
 
@@ -28,15 +29,20 @@ def test_the_two_hotkeys_must_differ():
 
 
 @pytest.mark.django_db
-def test_a_language_that_the_model_lacks_is_refused_or_warned_about():
+def test_a_language_that_no_model_has_is_refused_or_warned_about(monkeypatch):
+    installed = set()
+    monkeypatch.setattr(ModelStore, "installed", lambda store, model: model.name in installed)
     MODEL.set("whisper_base")
     SECOND_LANGUAGE.set("Japanese")
     assert (SECOND_LANGUAGE.get(), SECOND_LANGUAGE.warning()) == ("ja", "")
     MODEL.set("parakeet_v3")
-    assert "has no Japanese" in SECOND_LANGUAGE.warning()
+    assert "No installed model has Japanese" in SECOND_LANGUAGE.warning()
     assert second_language(MODEL.get(), "ja") == ""
     with pytest.raises(ValidationError, match="no language 'Korean'"):
         SECOND_LANGUAGE.set("ko")
+    installed.add("whisper_small")
+    SECOND_LANGUAGE.set("ko")
+    assert (second_language(MODEL.get(), "ko"), SECOND_LANGUAGE.warning()) == ("ko", "")
     SECOND_LANGUAGE.set("")
     assert (SECOND_LANGUAGE.get(), SECOND_LANGUAGE.warning()) == ("", "")
 

@@ -125,6 +125,24 @@ def test_a_model_that_the_first_release_prepared_lacks_nothing(prepared, name, f
     assert (receipt["format"], sorted(receipt["files"])) == (1, files.split())
 
 
+@pytest.mark.parametrize(
+    ("locale", "stored", "language", "spoken"),
+    [
+        ("zh_TW.UTF-8", "zh-hant", "auto", "zh-hant,en"),
+        ("zh_CN.UTF-8", "ja", "ja", "zh,en"),
+        ("de_DE.UTF-8", "de", "de", "de,en"),
+        ("en_US.UTF-8", "zh", "zh", "en"),
+    ],
+)
+def test_only_a_language_that_the_first_start_set_is_lifted(
+    tmp_path, locale, stored, language, spoken
+):
+    hex = Hex(tmp_path, LC_ALL=locale).without_shortcuts()
+    shutil.copytree(STORED / "0.2/data", hex.data)
+    hex.store("language", stored)
+    assert [hex("settings", "get", key) for key in ("language", "languages")] == [language, spoken]
+
+
 def test_a_newer_database_is_refused_untouched(hex):
     hex.add_device()
     hex.query("INSERT INTO django_migrations VALUES (999, 'devices', '9999_later', '2099-01-01')")

@@ -65,7 +65,7 @@ def alone(tmp_path, prepared):
 def test_english_and_streams_never_load_the_second_model(both):
     """It comes first, since a model stays loaded for a while."""
     assert words(both.post("/transcriptions", encode(say())).json["transcript"]) == words(SENTENCE)
-    assert not HAN.search(StreamClient(both).send(chinese()).finish()["text"])
+    assert StreamClient(both).send(chinese()).finish()["text"] == marks.FOREIGN
     refused = both.post(
         "/streams", {"sampleFormat": "s16le", "sampleRate": 16000, "language": "zh"}
     )

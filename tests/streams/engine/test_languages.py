@@ -1,8 +1,12 @@
+from unittest.mock import Mock
+
 import pytest
+from django.core.exceptions import ValidationError
 from faster_whisper.tokenizer import _LANGUAGE_CODES
 
 from streams.engine import languages, text
 from streams.engine.models import catalog, choosing
+from streams.settings import LANGUAGES
 
 
 @pytest.mark.parametrize(
@@ -52,3 +56,38 @@ def test_whispers_languages_are_all_listed():
 )
 def test_segments_join_as_their_script_is_written(parts, joined):
     assert text.join(parts) == joined
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["zh,en", "Chinese, English", " ZH-cn;en_GB ", "zh en zh", "中文、英语", "chinese and en,"],
+)
+def test_the_owners_languages_may_be_listed_in_any_usual_way(typed):
+    assert LANGUAGES.clean(typed) == "zh,en"
+
+
+def test_every_list_that_is_shown_can_be_saved_again():
+    for code in languages.NAMES.keys() - {"auto", "en"}:
+        assert LANGUAGES.clean(LANGUAGES.field.prepare_value(f"{code},en")) == f"{code},en"
+
+
+@pytest.mark.parametrize("typed", ["", ",", "auto", "en, Klingon"])
+def test_a_list_with_no_language_or_an_unknown_one_is_refused(typed):
+    with pytest.raises(ValidationError):
+        LANGUAGES.clean(typed)
+
+
+@pytest.mark.parametrize(
+    ("installed", "spoken", "second"),
+    [
+        ("whisper_tiny whisper_large_v3_turbo whisper_small", "en", "whisper_small"),
+        ("whisper_base sensevoice_small", "en", "whisper_base"),
+        ("whisper_small sensevoice_small", "zh-hant en", "sensevoice_small"),
+        ("whisper_small sensevoice_small", "zh ar", "whisper_small"),
+        ("parakeet_v3", "zh", None),
+    ],
+)
+def test_the_second_model_has_most_of_the_owners_languages(installed, spoken, second):
+    store = Mock(installed=lambda model: model.name in installed.split())
+    found = choosing.second(catalog.find("parakeet_v3"), spoken.split(), store)
+    assert found == (second and catalog.find(second))
