@@ -9,9 +9,9 @@ from streams.engine import text as texts
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 OPENS = re.compile(r"""(?:[\s(\[{“„‘¿¡/@]|(?:^|[\s(\[{])["'])\Z""")
-CLOSES = re.compile(r"[,.;:!?)\]}”…]+(?:\s|\Z)|[，。；：！？、）》」]")
+CLOSES = re.compile(rf"[,.;:!?)\]}}”…]+(?:\s|\Z)|[{texts.WIDE_STOPS}、）》」]")
 # A full-width mark brings its own space.
-WIDE_MARK = re.compile(r"[，。；：！？、（）《》「」]”?\Z")
+WIDE_MARK = re.compile(rf"[{texts.WIDE_STOPS}、（）《》「」]”?\Z")
 # Ends in a word, a comma or a dash, or in an abbreviation whose stop ends no sentence.
 MID_SENTENCE = re.compile(r"""(?:[\w,;%–—]["'”’)]*|\b(?:e\.g|i\.e|vs)\.) *\(?\Z""")
 NEAR = 20

@@ -117,17 +117,9 @@ def _cut(run: str) -> list[str]:
     for single, group in groupby(
         chinese.words(run), lambda word: len(word) == 1 and fold(word) not in COMMON_WORDS
     ):
-        pieces = list(group)
-        words += ["".join(pieces)] if single else [part for word in pieces for part in _parts(word)]
+        pieces = [part for word in group for part in chinese.parts(word)]
+        words += ["".join(pieces)] if single else pieces
     return [word for word in words if len(word) > 1 and fold(word) not in COMMON_WORDS] or [run]
-
-
-def _parts(word: str) -> list[str]:
-    """The dictionary also has compounds, such as 政策措施."""
-    for middle in range(2, len(word) - 1):
-        if chinese.is_word(word[:middle]) and chinese.is_word(word[middle:]):
-            return [word[:middle], *_parts(word[middle:])]
-    return [word]
 
 
 def _words(typed: str) -> Iterator[str]:

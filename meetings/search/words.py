@@ -13,8 +13,6 @@ SOUTHEAST_ASIAN = re.compile(r"[\u0e00-\u109f\u1780-\u17ff]")
 # Accents, and the vowel signs that Hebrew and Arabic usually leave out.
 OPTIONAL_MARKS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u0655\ufe00-\ufe0f]")
 SPELLINGS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "œ": "oe", "æ": "ae"})
-# Taiwan and Hong Kong write these in some words only, as in 看著 and 計畫. OpenCC leaves them.
-VARIANTS = str.maketrans("著瞭覆藉妳甚画衞", "着了复借你什划卫")
 ZERO_WIDTH_SPACE = "\u200b"
 
 
@@ -69,8 +67,7 @@ def _fold_character(character: str) -> str:
     if category[0] not in "LNM":
         return " "
     if is_unspaced(character):
-        # One at a time, so that a query folds as it does inside any sentence.
-        simple = chinese.simplified(character).translate(VARIANTS)
+        simple = chinese.folded(character)
         return f" {simple if is_unspaced(simple) else character} "
     if (lower := character.casefold()) == "й":  # A letter of its own, which endings depend on.
         return lower

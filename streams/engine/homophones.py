@@ -67,7 +67,7 @@ def _is_misspelling(heard: str, term: str) -> bool:
     is_partly_right = any(map(str.__eq__, heard, term))
     tags = (each for each in chinese.tagged(heard) for _ in each[0])
     return all(
-        len(word) > 1 and not chinese.is_word(word) and (is_name or is_partly_right)
-        for (word, is_name), one, other in zip(tags, heard, term, strict=True)
+        len(word) > 1 and not chinese.is_word(word) and (tag == chinese.PERSON or is_partly_right)
+        for (word, tag), one, other in zip(tags, heard, term, strict=True)
         if one != other
     )

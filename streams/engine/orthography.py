@@ -1,23 +1,33 @@
 """Chinese and Japanese as they are written, whichever way a model spells them."""
 
 import re
+from itertools import groupby
 
-from streams.engine import languages
-from streams.engine.chinese import HAN, KANA, converted
+from streams.engine import chinese, languages
+from streams.engine.text import HANGUL, STOPS, UNSPACED, WIDE_STOPS
 
-# Models drift between the two Chinese scripts.
-SCRIPT_CONVERSIONS = {"zh": "t2s", languages.TRADITIONAL_CHINESE: "s2t"}
-FULL_WIDTH = dict(zip(",.?!:;()", "，。？！：；（）", strict=True))
-# Stands for a space that is left out, so that the other characters keep their places.
+# Stands for a character that is left out, so that the others keep their places.
 GONE = "\0"
 
-_OWN = f"(?:{HAN.pattern}|{KANA.pattern}|[ー々])"
-_SENTENCE = re.compile(r".+?(?:[。？！]|[.?!](?![A-Za-z0-9.])|\Z)", re.DOTALL)
-# Not the marks of Node.js, 3.5, 1,000, 10:30, https:// or an ellipsis.
-_MARK = re.compile(r"(?<!\.)[,.?!:;](?![./])(?:(?![A-Za-z0-9])|(?<![A-Za-z0-9].)(?<! \.))")
-_BRACKETS = re.compile(rf"\([^()]*{_OWN}[^()]*\)")
-_BESIDE_LATIN = re.compile(r"[A-Za-z]\W+[A-Za-z]")
-_SPACE_AT_MARK = re.compile("(?<=[，。？！：；、（）]) +| +(?=[，。？！：；、（）])")
+_WIDE = dict(zip(STOPS, WIDE_STOPS, strict=True))
+# With the marks inside it: Node.js, 3.5, 1,000, 10:30 or a URL.
+_WORD = r"(?>[A-Za-z0-9](?:[!#$&-~]*[A-Za-z0-9])?)"
+_NEXT_WORD = rf"(?:(?:(?<!\d)[,.:;])? +{_WORD})"
+_KEPT = (
+    rf"(?<=[\"“]){_WORD}{_NEXT_WORD}*+[.?!]+(?=[\"”])",  # 他说"Thank you."
+    rf"{_WORD}{_NEXT_WORD}{{{chinese.LONGEST_TERM},}}+[.?!]+(?=\W*$)",  # 好 I will see you there.
+    r"(?:[A-Za-z]\.){2,}+(?=.)(?![A-Za-z])",  # U.S.的
+    r"(?<!\w)\d\.(?= ?[^\W\d])",  # 1. 打开
+    rf"{_WORD}{_NEXT_WORD}*+",  # Hello, world
+    r"\.(?:[A-Za-z/]|\.(?!\.))|[:!][/\\=]",  # .NET, ../ and !=
+)
+_MARK = re.compile(rf"{'|'.join(_KEPT)}|(?P<ellipsis>\.{{3,}})|(?P<stop>[{STOPS}])")
+# Quotes and brackets, but not those of print(x).
+_PAIR = re.compile(r'"[^"\n]*"|\((?:(?<![A-Za-z0-9]\()|(?![ -~]))[^()\n]*\)')
+_OWN, _SPACED = UNSPACED.pattern, f"[{WIDE_STOPS}、（）《》「」]"
+_SPACE_AT_MARK = re.compile(
+    rf"(?<={_SPACED}) +|(?<! ) +(?={_SPACED})|(?<={_OWN}) +(?=[“…])|(?<=[”…—\0]) +(?={_OWN})"
+)
 
 
 def written(text: str, language: str | None) -> str:
@@ -26,22 +36,46 @@ def written(text: str, language: str | None) -> str:
 
 def aligned(text: str, language: str | None) -> str:
     """As long as the text, with GONE in place of the spaces that full-width marks include."""
-    if not re.search(_OWN, text):
+    if not UNSPACED.search(text):
         return text
-    sentences = "".join(_sentence(each, language) for each in _SENTENCE.findall(text))
-    return _SPACE_AT_MARK.sub(lambda space: GONE * len(space[0]), sentences)
+    passages: list[str] = []
+    for is_own, run in groupby(chinese.SENTENCE.findall(_in_script(text, language)), chinese.fills):
+        if is_own:
+            passages.append(_with_pairs("".join(_with_stops(s, language) for s in run), language))
+        else:
+            passages += run
+    return _SPACE_AT_MARK.sub(lambda space: GONE * len(space[0]), "".join(passages))
 
 
-def _sentence(text: str, language: str | None) -> str:
-    if not re.search(_OWN, text):
+def _in_script(text: str, language: str | None) -> str:
+    """Models drift between the two. Beside kana, even a sentence without any may be Japanese."""
+    if chinese.KANA.search(text) or HANGUL.search(text):
         return text
-    japanese = language == "ja" or bool(KANA.search(text))
-    if language in SCRIPT_CONVERSIONS and not japanese:
-        text = converted(text, SCRIPT_CONVERSIONS[language])
-    marks = FULL_WIDTH | {",": "、"} if japanese else FULL_WIDTH
+    if language == languages.TRADITIONAL_CHINESE:
+        return chinese.traditional(text)
+    return chinese.simplified(text) if language == "zh" else text
 
-    def widened(mark: re.Match[str]) -> str:
-        in_english = _BESIDE_LATIN.match(text, max(mark.start() - 1, 0))
-        return mark[0] if in_english else marks[mark[0]]
 
-    return _BRACKETS.sub(lambda found: f"（{found[0][1:-1]}）", _MARK.sub(widened, text))
+def _with_stops(sentence: str, language: str | None) -> str:
+    wide = _WIDE | {",": "、"} if _is_japanese(sentence, language) else _WIDE
+
+    def widened(found: re.Match[str]) -> str:
+        if found["ellipsis"]:
+            return "……".ljust(len(found[0]), GONE)
+        return wide.get(found["stop"], found[0])
+
+    return _MARK.sub(widened, sentence)
+
+
+def _with_pairs(passage: str, language: str | None) -> str:
+    pairs = {"(": "（）", '"': "「」" if _is_japanese(passage, language) else "“”"}
+
+    def widened(found: re.Match[str]) -> str:
+        marks = pairs[found[0][0]]
+        return marks[0] + _PAIR.sub(widened, found[0][1:-1]) + marks[1]
+
+    return _PAIR.sub(widened, passage)
+
+
+def _is_japanese(text: str, language: str | None) -> bool:
+    return language == "ja" or bool(chinese.KANA.search(text))

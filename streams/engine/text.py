@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 # Chinese and Japanese characters, with their punctuation and full-width forms.
 UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff00-\uffef]")
+STOPS, WIDE_STOPS = ",.?!:;", "，。？！：；"
 # These hold their own space.
-SPACED_MARKS = tuple("，。？！：；、")
+SPACED_MARKS = (*WIDE_STOPS, "、")
 HANGUL = re.compile(r"[\uac00-\ud7a3]")
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 
 from streams.engine import chinese
 from streams.engine.events import Word
@@ -74,8 +74,8 @@ def _joined(first: Word, second: Word) -> Word:
 
 def _settled(stable: str) -> str:
     """Without the Chinese or Japanese of an unfinished sentence, whose words are not known yet."""
-    last = chinese.SENTENCE.match(stable[::-1])
-    unspaced = last and UNSPACED.search(stable, len(stable) - last.end())
+    *_, unfinished = chinese.SENTENCE.finditer(f"{stable} ")
+    unspaced = UNSPACED.search(stable, unfinished.start())
     return stable[: unspaced.start()] if unspaced else stable
 
 
@@ -122,7 +122,7 @@ class Vocabulary:
         leads = accumulate((word.text for word in merged), initial="")
         texts = [self._replace(w.text.lstrip(), b) for w, b in zip(merged, leads, strict=False)]
         kept: list[Word] = []
-        for text, word in zip(close_gaps(texts, self._capitalized), merged, strict=True):
+        for text, word in zip(self._closed(texts), merged, strict=True):
             written = " " * word.text.startswith(" ") + text
             if text and kept and continuing(kept[-1].text, text) != written:
                 kept.append(_joined(kept.pop(), replace(word, text=written)))
@@ -138,9 +138,13 @@ class Vocabulary:
 
     def _rewrite(self, text: str, before: str) -> str:
         replaced = self._replace(text, before)
-        if any(mark in replaced for mark in MARKS):
-            replaced = " ".join(filter(None, close_gaps(replaced.split(" "), self._capitalized)))
-        return self._without_stop_after_snippet(replaced)
+        return self._without_stop_after_snippet(*self._closed([replaced]))
+
+    def _closed(self, texts: list[str]) -> list[str]:
+        """Without the phrases that were left out."""
+        pieces = [t.split(" ") if any(mark in t for mark in MARKS) else [t] for t in texts]
+        closed = iter(close_gaps([*chain(*pieces)], self._capitalized))
+        return [" ".join(filter(None, islice(closed, len(own)))) for own in pieces]
 
     def _reach(self, found: re.Match[str]) -> tuple[int, int]:
         """Its span. An omission that no space sets apart is mended together with a neighbour."""

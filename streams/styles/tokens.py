@@ -1,12 +1,12 @@
 """A text as words that rules can drop, merge and mark, each with the time when it was said."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import pairwise
 
-from streams.engine.chinese import HAN
+from streams.engine import text as texts
+from streams.engine.chinese import simplified
 from streams.engine.vocabulary import straighten
 
 # A line break is a token too. French sets some marks off with a space, which stays in the token.
@@ -14,8 +14,7 @@ TOKEN = re.compile(r"([^\S\n]*)(\n|(?:\S*« )*\S+(?: [?!:;»]\S*)*|\Z)")
 PARTS = re.compile(r"(\W*)(.*\w|)(.*)", re.DOTALL)
 SENTENCE_END = re.compile(r"[.?!…\n]")
 STOPS = ",.;:?!… "
-ASCII_STOPS, WIDE_STOPS = ",.;:?!", "，。；：？！"
-NARROW = str.maketrans(WIDE_STOPS, ASCII_STOPS)
+NARROW = str.maketrans(texts.WIDE_STOPS, texts.STOPS)
 ABBREVIATIONS = frozenset(
     ["mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "sr", "sra", "mme", "z.b", "bzw"]
 )
@@ -78,7 +77,7 @@ class Token:
     def ending_in(self, marks: str) -> "Token":
         """The marks take the place of its comma or full stop. Quotes and brackets stay."""
         own_stop = self.marks.startswith(".") and (self.key in ABBREVIATIONS or self._is_dotted)
-        bare = self.text.rstrip(f"{STOPS}{WIDE_STOPS}、") or self.text
+        bare = self.text.rstrip(STOPS + "".join(texts.SPACED_MARKS)) or self.text
         return self.written(bare + "." * (own_stop and bare[-1].isalpha() and marks != ".") + marks)
 
     def capitalized(self) -> "Token":
@@ -167,24 +166,6 @@ def clause_before(tokens: Sequence[Token], end: int, limit: int) -> Iterator[Tok
         if index < end - 1 and tokens[index].marks:
             return
         yield tokens[index]
-
-
-def simplified(text: str) -> str:
-    """Character by character, so that a position means the same in both scripts."""
-    return HAN.sub(lambda found: _simplified(found[0]), text)
-
-
-@cache
-def _simplified(character: str) -> str:
-    return _to_simplified()(character)[0]
-
-
-@cache
-def _to_simplified() -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
 
 
 def _usual_gap(before: str, word: str) -> str:

@@ -7,14 +7,14 @@ from enum import IntEnum
 from itertools import accumulate
 
 from streams.engine import chinese
-from streams.engine.text import UNSPACED
+from streams.engine.text import UNSPACED, WIDE_STOPS
 
 MAX_WIDTH = 42
 # A line holds 16 Chinese, Japanese or Korean characters.
 WIDE = MAX_WIDTH / 16
 
 _OPENING = "「『（【《〈“‘(\\["
-_CLOSING = "，。、；：！？）」』】》〉"
+_CLOSING = f"{WIDE_STOPS}、）」』】》〉"
 _NEVER_FIRST = "ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々"
 BOUNDARY = re.compile(
     # French sets some marks apart from their word.

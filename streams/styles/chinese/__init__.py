@@ -1,26 +1,21 @@
 """The rules for Chinese, and which parts of a text get them."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from streams.engine import languages
-from streams.engine.chinese import HAN, KANA
+from streams.engine import languages, orthography
+from streams.engine.chinese import HAN, KANA, LONGEST_TERM, fills
+from streams.engine.text import WIDE_STOPS
 from streams.styles.chinese.corrections import find_corrections
 from streams.styles.chinese.fillers import find_fillers
-from streams.styles.chinese.marks import find_narrow_marks
 from streams.styles.chinese.numbers import find_numbers
-from streams.styles.chinese.words import edited, glued, split
+from streams.styles.chinese.words import Edit, edited, glued, split
 from streams.styles.punctuation import obey_punctuation
 from streams.styles.style import Change
 from streams.styles.tables.chinese import CHINESE
-from streams.styles.tokens import Token, at
+from streams.styles.tokens import Token, at, render
 
 __all__ = ["glued", "is_in", "mend", "passages", "split"]
-
-# Fewer characters in an English sentence are a name, and fewer words in a Chinese one a term.
-LONGEST_NAME = 3
-LONGEST_TERM = 4
 
 
 def is_in(text: str, language: str, guessed: bool) -> bool:
@@ -43,17 +38,24 @@ def mend(tokens: list[Token], changes: Collection[Change]) -> list[Token]:
     if Change.CORRECTIONS in changes:
         tokens = edited(tokens, find_corrections)
     if Change.PUNCTUATION in changes:
-        tokens = edited(obey_punctuation(tokens, CHINESE, lambda _: False), find_narrow_marks)
+        tokens = edited(obey_punctuation(tokens, CHINESE, lambda _: False), _find_narrow_marks)
     if Change.NUMBERS in changes:
         tokens = edited(tokens, find_numbers)
     return tokens
 
 
+def _find_narrow_marks(text: str) -> Iterator[Edit]:
+    """Typed text has them, and a spoken mark leaves its spaces behind."""
+    # A lone word may be quoted in another language.
+    if len(HAN.findall(text)) <= 2 and {*text}.isdisjoint(WIDE_STOPS):
+        return
+    for place, (old, new) in enumerate(zip(text, orthography.aligned(text, None), strict=True)):
+        if new != old:
+            yield place, place + 1, new.strip(orthography.GONE)
+
+
 def _are_chinese(sentence: Sequence[Token]) -> Iterator[bool]:
-    characters = sum(len(HAN.findall(token.text)) for token in sentence)
-    others = sum(bool(re.match("[a-z]", token.key)) for token in sentence)
-    commands = any(token.key in CHINESE.commands for token in sentence)
-    is_chinese = commands or characters > min(others, LONGEST_NAME)
+    is_chinese = fills(render(sentence)) or any(t.key in CHINESE.commands for t in sentence)
     end = 0
     for has_han, group in groupby(sentence, key=lambda token: bool(HAN.search(token.text))):
         run = list(group)

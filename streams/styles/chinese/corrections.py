@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from streams.engine import chinese
 from streams.styles.chinese.numbers import NUMERALS, UNIT
 from streams.styles.chinese.words import Edit, any_of
 from streams.styles.tables import chinese as table
@@ -15,17 +16,19 @@ SAID = (
     rf"(?:(?!.不[是对])(?:{any_of(table.MARKERS)})"
     rf"|{any_of(table.WEAK_MARKERS | table.BESIDE_MARKERS)})"
 )
+# Such as 哦不对是, with any pauses before it and in it.
 MARKER = rf"(?P<opened>{PAUSE}{{0,3}})(?P<said>(?:{SAID}[，, ]{{0,2}}){{1,5}})"
 NUMBER = rf"[{NUMERALS}\d]+"
 KINDS = table.KINDS | {
+    # 三点半, 3点20, 3:20 or 三点, but not the start of 三点五公里.
     "time": rf"{NUMBER}(?:点(?:半|钟|整|[一三]刻|{NUMBER}分|[二三四五]?十[{NUMERALS}]?|\d\d)|:\d\d"
     rf"|点(?!{NUMBER}{UNIT}))",
     "percentage": rf"百分之{NUMBER}(?:点{NUMBER})?|[\d.]+%",
     "number": rf"{NUMBER}(?:[点.,]{NUMBER})*",
 }
 KIND = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items())
-# The dictionary's tags for people and places.
-NAMES = ("nr", "ns")
+NAMES = (chinese.PERSON, chinese.PLACE)
+# Up to a mark, other than that of 3.5, 10:30 or 1,000.
 CLAUSE = r"(?:[\w% ]|(?<=\d)[.:,](?=\d))*"
 
 
@@ -53,6 +56,9 @@ def find_corrections(text: str) -> Iterator[Edit]:
         first, last = max(spans, key=lambda span: (span[1], -span[0]))
         wrong, rest = _text(before[first:last]), _text(before[last:])
         right = _text(after[: last - first])
+        # Two things are wrong in 第一不对第二不全.
+        if not found["opened"] and new.startswith(f"{right}不"):
+            continue
         if not rest:
             yield start - len(wrong), end, ""
         # What followed the wrong words stays, as in 周二开会不对周三, if that is all it can mean.
@@ -84,10 +90,10 @@ def _said_again(old: Sequence[Part], new: Sequence[Part]) -> int:
 
 
 def _parts(clause: str, names: bool) -> list[Part]:
-    import rjieba
-
     parts: list[Part] = []
-    named = {word: tag[:2] for word, tag in rjieba.tag(clause) if names and tag[:2] in NAMES}
+    tagged = chinese.tagged(clause) if names else []
+    # The dictionary takes 三楼 for a name.
+    named = {w: tag for w, tag in tagged if tag in NAMES and not re.match(NUMBER + UNIT, w)}
     while clause:
         found = re.match(KIND, clause)
         options = [Part(str(found.lastgroup), found[0]) if found else Part(clause[0], clause[0])]

@@ -21,7 +21,7 @@ def find_fillers(text: str) -> Iterator[Edit]:
         last, following = text[start - 1 : start], text[end : end + 1]
         is_part = not found["after"] and text.startswith(tuple(AFTER_MEANT_FILLER), end)
         # As a whole sentence or a whole quote, it is an answer.
-        goes_on = following.isalnum() or following in tuple(OPENING)
+        goes_on = following.isalnum() or following in (*OPENING, "[")
         if is_part or not (goes_on or (last.isalnum() and found["before"])):
             continue
         if not goes_on or text.endswith(tuple(LEADING), 0, start):

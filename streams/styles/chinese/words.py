@@ -7,7 +7,7 @@ from itertools import accumulate, groupby, pairwise
 
 from streams.engine import chinese
 from streams.styles.tables.chinese import BEFORE_VERB, CHINESE
-from streams.styles.tokens import Token, from_pieces, simplified, with_gaps
+from streams.styles.tokens import Token, from_pieces, with_gaps
 
 Edit = tuple[int, int, str]
 """A span of a text, and what takes its place."""
@@ -15,6 +15,7 @@ Edit = tuple[int, int, str]
 HAN = chinese.HAN.pattern[1:-1]
 OPENING, CLOSING = "“‘（《「『【", "，。？！：；、）》」』】"
 # The patterns of this package are strings, so that they are compiled only when first used.
+# A gap, then a line break or a run of one script, with the marks that open and close it.
 PIECE = (
     rf"([^\S\n]*)(?:(\n)|([{OPENING}]*)"
     rf"([{HAN}]+|[^\s{HAN}{OPENING}{CLOSING}]*)([^\w\s{OPENING}]*))"
@@ -41,13 +42,14 @@ def edited(tokens: list[Token], find: Callable[[str], Iterable[Edit]]) -> list[T
     """`find` reads Simplified characters. New words get the time of those that they replace."""
     spaced = list(with_gaps(tokens))
     said = [(c, token) for token, text in zip(tokens, spaced, strict=True) for c in text]
+    simple = chinese.simplified(line := "".join(spaced))
+    # In Traditional text, a number keeps its 萬, and a correction its 禮拜.
+    script = dict(zip(simple, line, strict=True))
     written: list[tuple[str, Token]] = []
     done = 0
-    for start, end, new in find(simplified("".join(spaced))):
+    for start, end, new in find(simple):
         last = said[end - 1][1]
         source = said[start][1].through(last, "")
-        # A number in Traditional text keeps its 萬.
-        script = {simplified(character): character for character, _ in said[start:end]}
         written += said[done:start] + [(script.get(c, c), source) for c in new]
         done = end
         # The rest of its last word goes with it, even from the next segment.
@@ -62,13 +64,6 @@ def glued(tokens: Sequence[Token]) -> list[Token]:
     runs = (tokens[start:end] for start, end in pairwise([*starts, len(tokens)]))
     parts = (list(part) for run in runs for _, part in groupby(run, lambda token: token.segment))
     return [part[0].through(part[-1], "".join(t.text for t in part)) for part in parts]
-
-
-def known_words(text: str) -> list[str]:
-    """With no guesses at unknown words, which would join a numeral or 右 to its neighbour."""
-    import rjieba
-
-    return list(rjieba.cut(text, False))
 
 
 def _recut(characters: Sequence[tuple[str, Token]]) -> list[Token]:
@@ -94,8 +89,9 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
 
 def _words(run: str) -> list[str]:
     """A phrase of the table is one word, unless it begins or ends inside one: 交换行李."""
-    simple = simplified(run)
-    cuts = set(accumulate(map(len, known_words(simple)), initial=0))
+    simple = chinese.simplified(run)
+    # A guess at an unknown word would join a numeral or 右 to its neighbour.
+    cuts = set(accumulate(map(len, chinese.words(simple, guess=False)), initial=0))
     for found in (each for phrase in PHRASES for each in re.finditer(phrase, simple)):
         if cuts.issuperset(found.span()):
             cuts.difference_update(range(found.start() + 1, found.end()))

@@ -67,7 +67,8 @@ VERDICTS = words("才 也 都 对 不对 更 比较 是 就是 吗 呢")
 DAYTIMES = words("凌晨 清晨 早上 早晨 上午 中午 下午 傍晚 晚上 夜里 半夜 今晚 明晚 昨晚 今早 明早")
 WEEK = words("周 星期 礼拜")
 KINDS = {
-    "day": rf"(?:[上下这本]个?)?(?:{'|'.join(WEEK)})[一二三四五六日天]|大?[今明后昨前]天",
+    "day": rf"(?:[上下这本]个?)?(?:{'|'.join(WEEK)})(?:[一二三四五六日天]|[1-7](?![\d次个天]))"
+    "|大?[今明后昨前]天",
     "year": "[今明后去前]年",
     "daytime": "|".join(DAYTIMES),
     "colour": "[深浅]?[红橙黄绿青蓝紫粉棕黑白灰金银](?:色|(?=的))",
@@ -76,15 +77,22 @@ KINDS = {
 }
 
 # Numbers. Even a single digit is written in figures before a measure.
-MEASURES = words("""
-    元 块钱 美元 美金 欧元 英镑 日元 港币 度 摄氏度 公里 米 厘米 毫米 英里 英寸 平方米 平米 公斤 克
-    毫克 斤 吨 升 毫升 小时 分钟 秒 秒钟 毫秒 岁 倍 个百分点 个小时 月份
+MONEY = words("元 块钱 美元 美金 欧元 英镑 日元 港币")
+MEASURES = MONEY | words("""
+    度 摄氏度 公里 米 厘米 毫米 英里 英寸 平方米 平米 公斤 克 毫克 斤 吨 升 毫升 小时 分钟 秒 秒钟
+    毫秒 岁 倍 个百分点 个小时 月份
 """)
 COUNTERS = words("""
     个 位 名 人 只 条 张 本 件 台 辆 家 份 次 遍 页 层 楼 号 日 天 周 月 年 年代 世纪 周年 块 毛 分
     所 点 瓶 杯 箱 包 套 双 篇 首 部 场 间 座 架 颗 棵 种 项 笔 票 题 道 集 章 节 期 届 路 站 步 字
-    行
+    行 股
 """)
+# What follows tells whether 三点 is an hour or three points.
+AFTER_HOUR = words("""
+    开会 的会 开始 结束 出发 集合 见(?!解) 到(?!位) 上班 下班 上课 下课 起床 准时 左右 以前 以后
+    之前 之后
+""")
+POINTS = words("建议 意见 要求 原因 看法 想法 理由")
 # Digits that are said one by one need one of these before or after them, unless they are many.
 BEFORE_CODE = words("电话 手机 号 码 房间 拨 打 邮编")
 AFTER_CODE = words("房间 室")
@@ -93,5 +101,5 @@ BEFORE_WORDS = words("几 第 初 分之 正月 腊月 大年")
 # Idioms and names that the dictionary takes for numbers.
 IDIOMS = words("""
     二百五(?!十) 双十一 双十二 十万八千里 三百六十行 十万个为什么 十二万分 十八层地狱 一百个放心
-    张三 李四 王五
+    张三 李四 王五 五月天 阳春三月 怀胎十月
 """)

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import time
@@ -27,6 +28,7 @@ FILLERS = """
 Um, 我再想想。 | 我再想想。
 我们用，呃，Python 写。 | 我们用Python 写。
 他说：“嗯，可以。” | 他说：“可以。”
+嗯，[inaudible] 好的。 | [inaudible] 好的。
 嗯。
 嗯嗯
 你去吗？嗯。
@@ -56,6 +58,8 @@ PUNCTUATION = """
 我们用 Node.js 和 Python 3.5逗号很稳定句号 | 我们用 Node.js 和 Python 3.5，很稳定。
 你好,我是小王.你呢? | 你好，我是小王。你呢？
 我们用 Python, 他们用 Java. | 我们用 Python，他们用 Java。
+他说"明天见",然后走了... | 他说“明天见”，然后走了……
+好的逗号 [unknown language] 句号 | 好的，[unknown language]。
 他写了 Hello, world 就走了。
 请打开说明.txt 和 .NET 的文档。
 为这次活动画上一个圆满的句号。
@@ -92,6 +96,10 @@ CORRECTIONS = """
 发给张伟，不对，李娜。 | 发给李娜。
 下周去北京，嗯，不对，上海。 | 下周去上海。
 明天是周二，不对，周三。 | 明天是周三。
+我们周2，不对，周三开会。 | 我们周三开会。
+每周3次不对4次 | 每周4次
+会议室在三楼，不对，四楼。 | 会议室在四楼。
+周二，不对，周三不上班。 | 周三不上班。
 我带蛋糕。删掉上一句。我带水果。 | 我带水果。
 这样不对，我们再想想。
 不是周二，是周三。
@@ -102,7 +110,8 @@ CORRECTIONS = """
 周二不对周三才对
 我以为是周二，应该是周三。
 周二不对外开放。
-今天是五号，应该是周二。
+今天是五号，应该是周二。 | 今天是5号，应该是周二。
+第一不对第二不全
 要三个，不对，五本书都在这里。
 请帮我删掉上一句。
 """
@@ -140,6 +149,17 @@ NUMBERS = """
 电话一三五，一二三四，五六七八。 | 电话135，1234，5678。
 验证码是零四七二 | 验证码是0472
 在三零二房间 | 在302房间
+这瓶水两块钱，转你五块。 | 这瓶水2块钱，转你5块。
+我们三点开会，明天两点见。 | 我们3点开会，明天2点见。
+我三月去，五号走，下个月一号回。 | 我3月去，5号走，下个月1号回。
+身高一米七五。 | 身高1米75。
+一共二十，不是一百二十三。 | 一共20，不是123。
+我有五点建议，这两点开始变得重要。
+一号到五号，三到五月，一块钱。 | 1号到5号，3到5月，1块钱。
+一百二十万零五千元 | 1205000元
+给我两块蛋糕，我们一块去。
+阳春三月，三月三，五月初五。
+一亿三，一亿两千五，三百三百五，十五十六。
 他一心一意，十分感谢。
 一个人吃一点，等一下一起走。
 千万不要，万一出事呢？
@@ -167,6 +187,7 @@ NUMBERS = """
 """
 TRADITIONAL = """
 嗯，我們週二，不對，週三開會逗號謝謝句號 | 我們週三開會，謝謝。
+週二開會，不對，禮拜三。 | 禮拜三開會。
 十五萬個換行兩千五百塊 | 15萬個\\n2500塊
 二零二七年一月四號下午三點半 | 2027年1月4號下午3點半
 這個逗號是多餘的，千萬不要自動換行。
@@ -293,6 +314,12 @@ def test_a_number_keeps_its_value(value, unit):
     said = f"一共是{cn2an.an2cn(value)}{unit}"
     figures = str(value) if value % 10**4 else f"{value // 10**4}万".replace("10000万", "1亿")
     assert styled(said, Style.PROSE, "zh") in (said, f"一共是{figures}{unit}")
+
+
+@given(st.text("一两三零十百千万亿点", min_size=1, max_size=6), st.sampled_from(["", "元"]))
+def test_any_numerals_are_written_whole_or_not_at_all(numerals, unit):
+    written = styled(f"共{numerals}{unit}", Style.PROSE, "zh")
+    assert not re.search(r"\d[一两三零十百千]|[一两三零十百千]\d", written)
 
 
 @given(st.lists(sentences(PLAIN[:-2] + TRIGGERS[:-4], ("", "，", "。")).filter(bool), max_size=3))
