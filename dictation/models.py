@@ -10,6 +10,7 @@ from common import aging
 from common.retention import RetentionRule
 from common.undo import Recent
 from common.wording import counted
+from streams.engine import chinese
 from streams.engine.vocabulary import straighten
 
 DAY_SECONDS = 24 * 3600
@@ -46,7 +47,7 @@ class HistoryEntry(models.Model):
     @classmethod
     def search(cls, query: str) -> "models.QuerySet[HistoryEntry] | list[HistoryEntry]":
         """Those that hold every word. Not in SQL, which knows the case of ASCII letters only."""
-        if not (words := _folded(query).split()):
+        if not (words := _words(query)):
             return cls.kept()
         texts = ((e, _folded(f"{e.text} {e.verbatim} {e.app}")) for e in cls.kept().iterator())
         return [entry for entry, text in texts if all(word in text for word in words)]
@@ -109,10 +110,17 @@ def _dictations_before(moment: float) -> str:
     return counted(count, "dictation") if count else ""
 
 
+def _words(query: str) -> list[str]:
+    for run in [*chinese.runs(query)][::-1]:
+        words = (part for word in chinese.words(run[0]) for part in chinese.parts(word))
+        query = " ".join([query[: run.start()], *words, query[run.end() :]])
+    return _folded(query).split()
+
+
 def _folded(text: str) -> str:
-    """Without letter case, accents or an apostrophe's shape."""
+    """Without letter case, accents, an apostrophe's shape or Traditional characters."""
     letters = unicodedata.normalize("NFKD", straighten(text).casefold())
-    return re.sub("[\u0300-\u036f]", "", letters)
+    return chinese.folded(re.sub("[\u0300-\u036f]", "", letters))
 
 
 RETENTION = RetentionRule[int](

@@ -151,6 +151,13 @@ def test_history_is_searched_in_both_texts(owner):
     assert HistoryEntry.search("forty") == []
 
 
+def test_history_is_searched_by_chinese_words_in_either_script(owner):
+    for text in ("中国的经济发展很快", "中國的經濟發展很快", "国中的经理"):
+        HistoryEntry.objects.create(text=text)
+    for query, found in (("中国经济发展", 2), ("中國經濟", 2), ("經理", 1), ("中国经理", 0)):
+        assert len(owner.get(HISTORY, {"q": query}).context["page"]) == found
+
+
 def test_the_commands(hex):
     assert "No service is set up" in hex.run("styles", "add", "Formal", "Be formal").stderr
     hex("styles", "apps", "set", "Mail", "formal")

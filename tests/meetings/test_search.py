@@ -229,6 +229,11 @@ def test_the_page_marks_words_links_to_their_second_and_gives_every_match(visit)
     assert f'/{meeting.id}/?q=kiln%20%26#t=61.5"' in "".join(parts)
 
 
+def test_the_page_finds_simplified_chinese_for_traditional(visit):
+    stored_meeting("中国的经济发展很快。")
+    assert "<mark>中国</mark>的<mark>经济发展</mark>" in visit("?q=中國經濟發展")
+
+
 def test_the_page_says_why_it_found_nothing(visit):
     assert "put it in quotes" in visit("?q=the")
     assert "link is damaged" in visit("?q=kiln&skip=x")
