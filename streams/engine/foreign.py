@@ -17,8 +17,8 @@ from streams.engine.speech import FRAME_MS, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
-# A doubt of this weight loads the second model, until Parakeet has understood someone.
-FIRST_DOUBT = 0.08
+# The weight of a doubt that loads the second model, before and after Parakeet understood someone.
+FIRST_DOUBT, LATER_DOUBT = 0.08, 0.2
 DOUBTED_SHARE = 1 / 3
 
 
@@ -78,7 +78,12 @@ class ForeignSpeech:
     ) -> tuple[list[Stretch], list[range]]:
         """Speech that goes on is left undecided until its next pause, and nonsense is not shown."""
         if stage is not Stage.GROWING:
-            found = (self._read(each, words, abort) for each in windows)
+            was_expected = self._expected
+            found = [self._read(each, words, abort) for each in windows]
+            if self._expected != was_expected:
+                # The lesser doubts before the first find now count too.
+                first = next(n for n, own in enumerate(found) if own)
+                found[:first] = [self._read(each, words, abort) for each in windows[:first]]
             return [stretch for own in found for stretch in own], []
         [window] = windows
         doubted = doubts.find(window, words)
@@ -88,7 +93,7 @@ class ForeignSpeech:
 
     def _read(self, window: Window, words: Sequence[Word], abort: Abort) -> list[Stretch]:
         doubted = doubts.find(window, words)
-        least = 0 if self._expected else NONSENSE if self._was_understood else FIRST_DOUBT
+        least = 0 if self._expected else LATER_DOUBT if self._was_understood else FIRST_DOUBT
         if not any(doubt.weight >= least for doubt in doubted):
             self._was_understood |= not doubted
             return []

@@ -13,6 +13,8 @@ SHORTEST_PHRASE_MS = 900
 EXPECTED = 8
 # The language changes to one that is this much likelier, and expected or sure.
 SWITCH, SURE = 4, 0.9
+# Whisper takes an unclear bit for English, so a short phrase must be this sure on its own.
+SHORT_MS, SHORT_SURE = 1800, 0.75
 
 Odds = Mapping[str, float]
 """Each language's probability."""
@@ -39,9 +41,12 @@ def runs(
     weighted = [_weighted(odds, known) for odds in heard]
     language = _likeliest(max(weighted, key=lambda odds: max(odds.values())))
     joined: list[tuple[Span, str]] = []
-    for span, odds in zip(spans, weighted, strict=True):
+    for span, plain, odds in zip(spans, heard, weighted, strict=True):
         own = _likeliest(odds)
-        if odds[own] >= SWITCH * odds[language] and (own in known or odds[own] >= SURE):
+        is_credible = (own in known or odds[own] >= SURE) and (
+            span.ms >= SHORT_MS or plain[own] >= SHORT_SURE
+        )
+        if is_credible and odds[own] >= SWITCH * odds[language]:
             language = own
         start = joined.pop()[0].start_ms if joined and joined[-1][1] == language else span.start_ms
         joined.append((Span(start, span.end_ms), language))

@@ -20,6 +20,7 @@ from streams.engine.windows import Window
 WORD = 12
 WORD_MS = WORD * FRAME_MS
 SURE, UNSURE = 0.99, 0.3
+ZH = {"zh": 0.999, "en": 0.0005, "bn": 0.0005}
 
 
 def window(said):
@@ -131,6 +132,12 @@ def test_phrases_cover_the_audio_and_are_cut_in_pauses(lengths):
     ],
 )
 def test_the_language_changes_only_for_a_much_likelier_one(middle, expected, languages):
-    sure = {"zh": 0.999, "en": 0.0005, "bn": 0.0005}
     spans = [Span(n * 2000, (n + 1) * 2000) for n in range(3)]
-    assert [name for _, name in switching.runs(spans, [sure, middle, sure], expected)] == languages
+    assert [name for _, name in switching.runs(spans, [ZH, middle, ZH], expected)] == languages
+
+
+@pytest.mark.parametrize(("english", "count"), [(0.6, 1), (0.9, 3)])
+def test_a_short_phrase_changes_the_language_only_if_it_is_sure(english, count):
+    spans = [Span(0, 3000), Span(3000, 4500), Span(4500, 7000)]
+    middle = {"en": english, "zh": 0.01, "bn": 0.99 - english}
+    assert len(switching.runs(spans, [ZH, middle, ZH], ["zh", "en"])) == count
