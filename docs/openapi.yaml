@@ -742,6 +742,7 @@ components:
         uploads_audio: {description: Whether speech goes to a remote engine, type: boolean}
         engine: {type: object, required: [id, title]}
         language: {description: The language in use, type: string}
+        owner_languages: {description: Those that the owner speaks, type: array, items: {type: string}}
         languages: {description: Those of the model in use and of a second one that is kept loaded, type: array, items: {type: string}}
         styles: {type: array, items: {type: string}}
         events: {type: array, items: {type: string}}

@@ -246,8 +246,9 @@ class Service:
         """None means the `language` setting. A plain `zh` keeps the owner's choice of script."""
         if not requested:
             return None
-        held: str = (self._capabilities or {}).get("language", languages.AUTO)
-        return held if requested == languages.spoken(held) else languages.normalize(requested)
+        known = self._capabilities or {}
+        own = known.get("language", languages.AUTO), *known.get("owner_languages", ())
+        return languages.normalize(languages.as_expected(requested, own))
 
     async def _describe(self) -> Event:
         """With the model that Hexsite has now or, if it is slow to say, had last."""

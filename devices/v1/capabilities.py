@@ -40,6 +40,7 @@ async def capabilities(request: ASGIRequest) -> HttpResponse:
             "engine": {"id": model.public_name, "title": model.title},
             "language": access.speech.engine.language,
             "languages": sorted({*model.languages, *(c for m in standby for c in m.languages)}),
+            "owner_languages": access.speech.engine.spoken,
             "styles": [*Style],
             "events": EVENTS,
             "limits": {

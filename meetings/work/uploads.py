@@ -81,8 +81,8 @@ def cancel(upload: Upload) -> None:
     # In one statement, because the upload may get its meeting at any moment.
     Upload.objects.filter(id=upload.id, meeting=None).delete()
     storage.remove(list(Meeting.objects.filter(upload=upload).exclude(status=Status.COMPLETE)))
-    if upload.meeting:
-        retranscription.cancel(upload.meeting)
+    for meeting in Meeting.objects.filter(upload=upload):
+        retranscription.cancel(meeting)
     clear_unneeded()
 
 

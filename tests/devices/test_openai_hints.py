@@ -47,6 +47,7 @@ def test_the_file_route_takes_languages_and_names_them(scripted):
     *_, done = transcribe(server, languages=["de"], stream=True)
     assert codes(done) == ["de"]
     assert transcribe(server, "whisper-1").to_dict() == {"text": "fr"}
+    server.script(say_language=True, only="parakeet_v3")
     with pytest.raises(openai.BadRequestError, match="Japanese"):
         transcribe(server, languages=["en", "ja"])
     with RealtimeClient(server) as client:

@@ -148,7 +148,9 @@ def test_without_a_model_no_door_gives_nonsense(alone):
     refused = alone.run("transcribe", "--language", "zh", "-", stdin=encode(chinese()))
     assert "`hex models prepare whisper_small`" in refused.stderr
     assert "whisper_small" in alone.run("settings", "set", "languages", "en,zh").stderr
-    with Socket(alone.start(), alone.token) as socket:
+    asked = alone.start().post("/transcriptions?language=zh", encode(chinese()))
+    assert asked.refusal == (400, "unsupported-language")
+    with Socket(alone, alone.token) as socket:
         error = socket.transcribe(chinese())["error"]
     assert error == {"code": "no_result", "message": marks.NO_MODEL}
 

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from common.files import write_private
-from streams.engine.models.catalog import SPEAKERS
+from streams.engine.models.catalog import CATALOG, SPEAKERS
 from streams.engine.models.store import ModelStore
 from tests.support.hex import Hex
 
@@ -32,6 +32,7 @@ class ScriptedHex(Hex):
         """`stall`, `stall_loading`, `fail`, `fail_loading`, `seconds` a job, or its `text`.
 
         With `say_language`, the text is the language that was asked for.
+        `only` names the one speech model that is installed.
         `real` names a model that is loaded after all. `clock` is added to the wall clock, in
         seconds, if `$HEX_CLOCK` is set.
 
@@ -49,6 +50,8 @@ def current_script():
 
 
 def _installed(store, model):
+    if model in CATALOG and (only := current_script().get("only")):
+        return model.name == only
     return model != SPEAKERS or not current_script().get("no_speaker_models")
 
 

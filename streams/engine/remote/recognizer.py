@@ -94,12 +94,11 @@ class RemoteReader:
                 self.remote.note_failure(access, str(error))
             raise
         self.remote.note_success(access, failures_before)
-        language = reading.language if self.hints.language == languages.AUTO else None
-        script = (
-            languages.as_expected(language, self.hints.expected)
-            if language
-            else self.hints.language
-        )
+        script, expected = self.hints.language, self.hints.expected
+        if script == languages.AUTO:
+            # Few services name the language. Only Chinese characters would be changed.
+            guess = "zh" if "zh" in map(languages.spoken, expected) else script
+            script = languages.as_expected(reading.language or guess, expected)
         return replace(reading, text=orthography.written(reading.text, script))
 
     def _ask(self, access: Access, audio: pcm.Samples, abort: Abort) -> Any:

@@ -50,14 +50,16 @@ class WhisperReader:
             for start, clip, language in self._by_language(audio, abort)
         ]
 
-    def _by_language(self, audio: Samples, abort: Abort) -> list[tuple[int, Clip, str]]:
+    def _by_language(
+        self, audio: Samples, abort: Abort, before: str | None = None
+    ) -> list[tuple[int, Clip, str]]:
         """The audio's parts, each with its start."""
         whole = Clip(audio)
         if self._language != AUTO:
             return [(0, whole, self._language)]
         phrases = switching.phrases(whole.activity)
         odds = self._decoder.detect(whole, phrases, abort)
-        runs = switching.runs(phrases, odds, self._hints.expected)
+        runs = switching.runs(phrases, odds, self._hints.expected, before)
         starts = [from_seconds(span.start_ms / 1000) for span, _ in runs]
         clips = [*map(Clip, np.split(audio, starts[1:]))] if runs[1:] else [whole]
         return [*zip(starts, clips, (language for _, language in runs), strict=True)]
@@ -93,14 +95,21 @@ class WhisperReader:
         fault = Span(0, activity.length_ms) if looped else checks.skipped(heard, activity)
         if not (splits and fault and (pause := activity.pause_nearest(fault))):
             return whole
-        # Whisper often skips a second speaker, and reads them well alone.
-        cut = from_seconds((pause.start_ms + pause.ms // 2) / 1000)
-        first, second = (
-            self._read_and_check(Clip(half), language, abort, splits - 1)
-            for half in np.split(clip.audio, [cut])
-        )
-        apart = _joined([first, _later(second, cut)])
+        apart = self._read_apart(clip.audio, pause, language, abort, splits - 1)
         return apart if looped or _gains(apart, whole, activity.spoken_ms(fault)) else whole
+
+    def _read_apart(
+        self, audio: Samples, pause: Span, before: str, abort: Abort, splits: int
+    ) -> Reading:
+        """Whisper often skips a second speaker or language, and reads it well alone."""
+        cut = from_seconds((pause.start_ms + pause.ms // 2) / 1000)
+        return _joined(
+            [
+                _later(self._read_and_check(clip, language, abort, splits), offset + start)
+                for offset, half in ((0, audio[:cut]), (cut, audio[cut:]))
+                for start, clip, language in self._by_language(half, abort, before)
+            ]
+        )
 
 
 def _needs_care(heard: Hypothesis, activity: VoiceActivity, can_split: bool) -> bool:

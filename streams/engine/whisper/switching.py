@@ -34,12 +34,13 @@ def phrases(activity: VoiceActivity) -> list[Span]:
 
 
 def runs(
-    spans: Sequence[Span], heard: Sequence[Odds], expected: Sequence[str]
+    spans: Sequence[Span], heard: Sequence[Odds], expected: Sequence[str], before: str | None = None
 ) -> list[tuple[Span, str]]:
-    """Joins the phrases that are in one language."""
+    """Joins the phrases that are in one language. `before` is the one that they were taken for."""
     known = {*map(languages.spoken, expected)}
     weighted = [_weighted(odds, known) for odds in heard]
-    language = _likeliest(max(weighted, key=lambda odds: max(odds.values())))
+    surest = max(weighted, key=lambda odds: max(odds.values()))
+    language = languages.spoken(before) if before else _likeliest(surest)
     joined: list[tuple[Span, str]] = []
     for span, plain, odds in zip(spans, heard, weighted, strict=True):
         own = _likeliest(odds)

@@ -101,7 +101,8 @@ def test_a_failure_of_the_engine_is_an_error(server):
         assert exchange(uri, request(say()))[0] == [TEXT]
 
 
-def test_a_language_that_the_model_lacks_is_an_error(uri):
+def test_a_language_that_the_model_lacks_is_an_error(server, uri):
+    server.script(only="parakeet_v3")
     assert "language" in failure(uri, request(say(), language="ja"))
 
 
@@ -111,6 +112,13 @@ def test_the_language_is_that_of_each_request(server):
     with bridged(server) as uri:
         texts, _ = exchange(uri, request(say(), language="ru"), unnamed)
     assert texts == ["ru", server.control("status").json["language"]]
+
+
+def test_plain_chinese_keeps_the_owners_script(server):
+    server.script(say_language=True)
+    server.set(languages="zh-hant,en")
+    with bridged(server) as uri:
+        assert exchange(uri, request(say(), language="zh"))[0] == ["zh-hant"]
 
 
 def test_it_is_announced_only_to_a_network_that_it_is_allowed(hex):

@@ -204,6 +204,7 @@ def test_insert_needs_the_permission_the_switch_and_a_window(server):
 
 def test_a_session_may_name_a_language_that_the_model_has(server, socket):
     assert server.get("/v1/capabilities").json["language"] == "auto"
+    server.script(only="parakeet_v3")
     for lacking in ("ja", 7):
         assert socket.op("start", language=lacking).error() == ("bad_request", None)
     assert socket.transcribe(say(), language="de-DE")["text"] == TEXT

@@ -64,7 +64,8 @@ def test_a_file_of_any_form_is_transcribed(either_engine):
         ("", b"Dear diary,\n" * 50, "invalid-audio"),
         ("", b"", "invalid-audio"),
         ("?model=nonsense", b"x", "unknown-model"),
-        ("?language=zh", b"x", "unsupported-language"),
+        ("?language=Klingon", b"x", "unsupported-language"),
+        ("?language=yue&model=whisper_base", b"x", "unsupported-language"),
     ],
 )
 def test_a_bad_file_request_is_refused(parakeet, query, body, code):

@@ -12,7 +12,7 @@ import pytest
 from sherpa_onnx import OfflineRecognizer
 
 from streams.engine import languages, text
-from streams.engine.models import catalog, loading, proof, translation
+from streams.engine.models import catalog, choosing, loading, proof, translation
 from streams.engine.models.catalog import ModelError
 from streams.engine.recognizer import Abort, Aborted, Hints, Reading
 from streams.engine.sensevoice import TOKENS, WEIGHTS
@@ -55,7 +55,7 @@ def recognizer(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("hint", "heard"),
-    [*zip(TEXTS, TEXTS, strict=True), ("zh-hant", "zh"), ("auto", sensevoice.DETECTED)],
+    [*zip(TEXTS, TEXTS, strict=True), ("auto", sensevoice.DETECTED)],
 )
 def test_it_writes_the_language_with_its_punctuation_and_spacing(recognizer, hint, heard):
     reading = read(recognizer, sound(3), hint)
@@ -156,6 +156,16 @@ print(stream.result.lang, logits.shape[1])
     assert printed == "<|nospeech|> 5\n"
 
 
+def test_chinese_is_written_in_the_script_that_was_asked_for(recognizer):
+    reading = read(recognizer, sound(3), "zh-hant")
+    assert (reading.text, reading.language) == ("開放時間，早上9點。", "zh-hant")
+
+
+def test_as_a_second_model_it_names_the_language_and_reads_it(recognizer):
+    [run] = recognizer.reader(Hints()).runs(sound(3), Abort())
+    assert (run.language, run.read(Abort()).text) == (sensevoice.DETECTED, TEXTS[run.language])
+
+
 def test_it_is_no_default_and_no_translator():
-    assert SMALL not in [catalog.default_choice(code)[0] for code in languages.NAMES]
+    assert SMALL not in [choosing.default(code) for code in languages.NAMES]
     assert not translation.translates(SMALL)

@@ -1,7 +1,8 @@
 import json
 from itertools import pairwise
 
-import ctranslate2
+import ctranslate2from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -132,18 +133,21 @@ def test_only_a_model_that_has_its_alignment_heads_aligns(tmp_path, heads, align
     assert can_align(tmp_path) is aligns
 
 
-def heard(*tokens, language="en", log_probability=-0.2, no_speech=0.0, looped=False):
-    return Hypothesis([Token(*t) for t in tokens], language, log_probability, no_speech, looped)
+def heard(*tokens, log_probability=-0.2, no_speech=0.0, looped=False):
+    return Hypothesis([Token(*t) for t in tokens], log_probability, no_speech, looped)
 
 
 @pytest.fixture
 def script(monkeypatch):
     """A reader whose model gives these hypotheses in turn, and the passes that it was asked for."""
 
-    def make(*hypotheses, speech=((0, 800), (1200, 2000)), clear=True, can_align=True):
-        passes, remaining = [], iter(hypotheses)
+    def make(*hypotheses, speech=((0, 800), (1200, 2000)), clear=True, can_align=True, spoken=()):
+        passes, remaining, detected = [], iter(hypotheses), iter(spoken)
 
-        def decode(self, audio, abort, *, thorough, timed):
+        def detect(self, clip, spans, abort):
+            return [{"en": 0, "de": 0, next(detected, "en"): 1} for _ in spans]
+
+        def decode(self, clip, language, abort, *, thorough, timed):
             passes.append("thorough" if thorough else "quick")
             return next(remaining)
 
@@ -152,8 +156,9 @@ def script(monkeypatch):
             return VoiceActivity(tuple(Span(*s) for s in stretches), len(audio) // 16, clear)
 
         monkeypatch.setattr(Decoder, "decode", decode)
+        monkeypatch.setattr(Decoder, "detect", detect)
         monkeypatch.setattr(VoiceActivity, "of", activity_of)
-        return WhisperReader(None, Hints(), can_align), passes
+        return WhisperReader(Mock(), Hints(), can_align), passes
 
     return make
 
@@ -186,8 +191,8 @@ def test_a_repeating_or_doubtful_reading_is_made_again(script, faulty):
     "wholes", [[heard((" One", 0, 800))] * 2, [heard((" zwei", 0, 2000))], [heard()]]
 )
 def test_skipped_speech_is_read_apart_in_its_own_language(script, wholes):
-    parts = heard((" One", 200, 800)), heard((" zwei", 200, 800), language="de")
-    reading = script(*wholes, *parts)[0].read(TWO_SECONDS, Abort())
+    parts = heard((" One", 200, 800)), heard((" zwei", 200, 800))
+    reading = script(*wholes, *parts, spoken=["en", "en", "de"])[0].read(TWO_SECONDS, Abort())
     assert reading.words == (Word("One", 200, 800, 1), Word("zwei", 1200, 1800, 1))
     assert (reading.text, reading.language) == ("One zwei", "de")
 
