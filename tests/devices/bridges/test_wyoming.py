@@ -101,9 +101,10 @@ def test_a_failure_of_the_engine_is_an_error(server):
         assert exchange(uri, request(say()))[0] == [TEXT]
 
 
-def test_a_language_that_the_model_lacks_is_an_error(server, uri):
+def test_a_language_that_the_model_lacks_is_an_error(server):
     server.script(only="parakeet_v3")
-    assert "language" in failure(uri, request(say(), language="ja"))
+    with bridged(server) as uri:
+        assert "language" in failure(uri, request(say(), language="ja"))
 
 
 def test_the_language_is_that_of_each_request(server):

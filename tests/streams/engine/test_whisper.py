@@ -1,8 +1,8 @@
 import json
 from itertools import pairwise
+from unittest.mock import Mock
 
-import ctranslate2from unittest.mock import Mock
-
+import ctranslate2
 import numpy as np
 import pytest
 from hypothesis import given, settings
