@@ -1,13 +1,14 @@
 """Finds the speech that Parakeet understood badly: it writes few words for it, and unsure ones."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import fmean
 
 from streams.engine.events import Word
 from streams.engine.pauses import frames_in
-from streams.engine.speech import FRAME_MS, SHORTEST_GAP, SLACK, Speech, middle
+from streams.engine.speech import FRAME_MS, SHORTEST_GAP, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
@@ -26,6 +27,9 @@ class Doubt:
     span: range
     """Frames of the recording."""
 
+    reach: range
+    """With half of the pause on each side, since a word's time may be off."""
+
     weight: float
     """Its seconds times what it lacks of being understood. 0 if it is too short to tell."""
 
@@ -36,8 +40,18 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
     own = [word.later(-first * FRAME_MS) for word in words]
     gaps = speech.gaps(own, range(len(window.frames)))
 
+    cuts = [
+        0,
+        *((a.stop + b.start) // 2 for a, b in pairwise(speech.utterances)),
+        len(window.frames),
+    ]
+
+    def reach(span: range) -> range:
+        return range(cuts[bisect_right(cuts, span.start) - 1], cuts[bisect_left(cuts, span.stop)])
+
     def confidences(span: range) -> list[float]:
-        return [w.confidence or 0 for w in own if middle(w) in widened(span)]
+        around = reach(span)
+        return [word.confidence or 0 for word in own if middle(word) in around]
 
     def understood(span: range) -> float:
         missed = sum(speech.sure_frames(common(gap, span)) for gap in gaps)
@@ -52,12 +66,12 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
             tells = frames >= (SHORTEST_GAP if heard[1:] else SHORTEST_WORDLESS)
             is_known = sum(each >= SURE_WORD for each in heard) >= SURE_WORDS_A_SECOND * seconds
             weight = seconds * max(UNDERSTOOD - share, 0) if tells and not is_known else 0
-            found.append(Doubt(range(first + span.start, first + span.stop), weight))
+            found.append(Doubt(later(span, first), later(reach(span), first), weight))
     return found
 
 
-def widened(span: range) -> range:
-    return range(span.start - SLACK, span.stop + SLACK)
+def later(span: range, frames: int) -> range:
+    return range(span.start + frames, span.stop + frames)
 
 
 def common(one: range, other: range) -> range:

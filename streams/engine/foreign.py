@@ -3,6 +3,7 @@
 That model is asked only about Parakeet's doubts, so speech in its own languages costs nothing more.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -87,9 +88,9 @@ class ForeignSpeech:
             return [stretch for own in found for stretch in own], []
         [window] = windows
         doubted = doubts.find(window, words)
-        hidden = [Stretch(doubts.widened(each.span)) for each in doubted if each.weight >= NONSENSE]
+        hidden = [Stretch(each.reach) for each in doubted if each.weight >= NONSENSE]
         known = [s for s in self.stretches if s.language and s.span.stop * FRAME > window.start]
-        return hidden + known, [doubts.widened(each.span) for each in doubted]
+        return hidden + known, [each.reach for each in doubted]
 
     def _read(self, window: Window, words: Sequence[Word], abort: Abort) -> list[Stretch]:
         doubted = doubts.find(window, words)
@@ -98,7 +99,7 @@ class ForeignSpeech:
             self._was_understood |= not doubted
             return []
         if not (reader := self._borrow(abort)):
-            return [_marked(doubt.span) for doubt in doubted if doubt.weight >= NONSENSE]
+            return [_marked(doubt) for doubt in doubted if doubt.weight >= NONSENSE]
         runs = reader.runs(window.audio, abort)
         lacked = (run for run in runs if languages.spoken(run.language) not in languages.PARAKEET)
         found = [*filter(None, (_confirmed(window, run, doubted, abort) for run in lacked))]
@@ -108,8 +109,8 @@ class ForeignSpeech:
 
 def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> Stretch | None:
     """Parakeet must have doubted much of the run, and the second model must do better."""
-    own, first = range(run.start // FRAME, run.end // FRAME), window.start // FRAME
-    span = range(first + own.start, first + own.stop)
+    own = range(run.start // FRAME, math.ceil(run.end / FRAME))
+    span = doubts.later(own, window.start // FRAME)
     doubted = [doubt for doubt in doubted if doubts.common(doubt.span, span)]
     in_doubt = sum(len(doubts.common(doubt.span, span)) for doubt in doubted)
     if in_doubt <= DOUBTED_SHARE * Speech(window.frames).sure_frames(own):
@@ -120,9 +121,9 @@ def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> 
     return Stretch(span, words, run.language) if is_better else None
 
 
-def _marked(span: range) -> Stretch:
-    mark = Word(marks.FOREIGN, span.start * FRAME_MS, span.stop * FRAME_MS, 0.0)
-    return Stretch(doubts.widened(span), (mark,))
+def _marked(doubt: Doubt) -> Stretch:
+    mark = Word(marks.FOREIGN, doubt.span.start * FRAME_MS, doubt.span.stop * FRAME_MS, 0.0)
+    return Stretch(doubt.reach, (mark,))
 
 
 def _spliced(stable: Sequence[Word], rest: Sequence[Word], found: Sequence[Stretch]) -> list[Word]:

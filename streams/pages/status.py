@@ -5,8 +5,10 @@ from django.template.response import TemplateResponse
 
 from streams import runtime
 from streams.engine import languages
+from streams.engine.engine import Engine
 from streams.engine.models import choosing
-from streams.engine.models.catalog import REMOTE
+from streams.engine.models.catalog import REMOTE, Model
+from streams.engine.models.preparation import Progress
 from streams.health import health
 from streams.settings import LANGUAGE, language_warning
 
@@ -22,10 +24,6 @@ async def cards(request: HttpRequest) -> TemplateResponse:
 def context() -> dict[str, object]:
     server = runtime.current()
     engine, held = server.engine, server.engine.held
-    automatic = engine.language == languages.AUTO
-    unread = choosing.unread(held.model, engine.spoken, engine.store) if automatic else []
-    to_get = choosing.to_get(unread[0]) if unread and held.model.hands_over else None
-    preparations = (engine.preparations.get(m.name) for m in (held.model, to_get) if m)
     return {
         "model": held.model,
         "health": health(engine),
@@ -34,9 +32,28 @@ def context() -> dict[str, object]:
         "language": languages.name_of(engine.language),
         "standby": server.standby.states(),
         "warning": language_warning(held.model, LANGUAGE.live, engine.spoken),
-        "to_get": to_get,
-        "download_problem": to_get and server.downloads.problem(to_get),
-        "preparation": next(filter(None, preparations), None),
+        "lacked": _lacked(server),
+        "progress": _progress(engine, held.model),
         "pace": held.pace,
         "load": engine.load(),
     }
+
+
+def _lacked(server: runtime.Runtime) -> dict[str, object] | None:
+    """A language of the owner's that one more download would have read."""
+    engine, held = server.engine, server.engine.held.model
+    unread = choosing.unread(held, engine.spoken, engine.store)
+    if not (unread and held.hands_over and engine.language == languages.AUTO):
+        return None
+    model = choosing.to_get(unread[0])
+    return {
+        "language": languages.name_of(unread[0]),
+        "model": model,
+        "progress": _progress(engine, model),
+        "problem": server.downloads.problem(model),
+    }
+
+
+def _progress(engine: Engine, model: Model) -> Progress | None:
+    preparation = engine.preparations.get(model.name)
+    return preparation.progress if preparation else None

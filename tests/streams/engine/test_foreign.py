@@ -98,6 +98,13 @@ def test_without_a_model_only_nonsense_is_marked(unsure, text):
     assert read("abcd EFGH", None, unsure=unsure).text == f"a b c d {text}"
 
 
+def test_a_word_that_is_timed_before_the_nonsense_goes_with_it():
+    heard = [word("x", place, UNSURE) for place in (0, 2, 3, 4, 5)]
+    foreign, checked = ForeignSpeech(lambda abort: None, False), Reading.of_words(heard, 0)
+    reading = foreign.run([window("  ABCD")], heard, lambda _: checked, 0, Stage.LAST, Abort())
+    assert reading.text == marks.FOREIGN
+
+
 def test_running_text_shows_no_nonsense_and_is_read_again():
     reading = read("abcd EFGH", second := Second("abcd EFGH"), stage=Stage.GROWING)
     assert (reading.text, reading.stable, reading.provisional) == ("a b c d", "a b c d", True)
