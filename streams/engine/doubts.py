@@ -39,12 +39,8 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
     speech, first = Speech(window.frames), window.start // FRAME
     own = [word.later(-first * FRAME_MS) for word in words]
     gaps = speech.gaps(own, range(len(window.frames)))
-
-    cuts = [
-        0,
-        *((a.stop + b.start) // 2 for a, b in pairwise(speech.utterances)),
-        len(window.frames),
-    ]
+    pauses = ((before.stop + after.start) // 2 for before, after in pairwise(speech.utterances))
+    cuts = [0, *pauses, len(window.frames)]
 
     def reach(span: range) -> range:
         return range(cuts[bisect_right(cuts, span.start) - 1], cuts[bisect_left(cuts, span.stop)])

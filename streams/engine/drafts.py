@@ -96,7 +96,7 @@ class PassageDraft(Draft):
             checked = self._check.run(passage.muted(left_out), heard, unfinished, stage, abort)
             return replace(checked, words=tuple(map(passage.in_recording, checked.words)))
 
-        foreign, told = self._foreign, len(self.reading.stable.split())
+        foreign, told = self._foreign, self.reading.words[: len(self.reading.stable.split())]
         reading = foreign.run(windows, words, check, told, stage, abort) if foreign else check()
         missed = (reading.words and reading.words[-1] not in words) or (
             foreign and foreign.stretches

@@ -20,6 +20,7 @@ from streams.engine.windows import Window
 
 # The weight of a doubt that loads the second model, before and after Parakeet understood someone.
 FIRST_DOUBT, LATER_DOUBT = 0.08, 0.2
+# How much of a run Parakeet must have doubted.
 DOUBTED_SHARE = 1 / 3
 
 
@@ -49,15 +50,17 @@ class ForeignSpeech:
         windows: Sequence[Window],
         heard: Sequence[Word],
         check: Callable[[Sequence[range]], Reading],
-        told: int,
+        told: Sequence[Word],
         stage: Stage,
         abort: Abort,
     ) -> Reading:
-        """`check` mends what was heard, but for some spans. The first `told` words were stable."""
+        """`check` mends what was heard, but for some spans. What was `told` as stable stays."""
         if self._expected:
             # The check would search long for words that Parakeet doesn't have.
             found, undecided = self._examine(windows, heard, stage, abort)
-            checked = check([each.span for each in found] + undecided)
+            start = middle(told[-1]) + 1 if told else 0
+            left_out = [each.span for each in found] + undecided
+            checked = check([range(max(span.start, start), span.stop) for span in left_out])
         else:
             checked = check(())
             found, undecided = self._examine(windows, checked.words, stage, abort)
@@ -66,7 +69,7 @@ class ForeignSpeech:
             return checked
         first = min(span.start for span in spans)
         stable = checked.words[: len(checked.stable.split())]
-        count = max(sum(middle(word) < first for word in stable), told)
+        count = max(sum(middle(word) < first for word in stable), len(told))
         words = _spliced(checked.words[:count], checked.words[count:], found)
         return replace(Reading.of_words(words, count), provisional=stage is Stage.GROWING)
 
@@ -89,7 +92,7 @@ class ForeignSpeech:
         [window] = windows
         doubted = doubts.find(window, words)
         hidden = [Stretch(each.reach) for each in doubted if each.weight >= NONSENSE]
-        known = [s for s in self.stretches if s.language and s.span.stop * FRAME > window.start]
+        known = [s for s in self.stretches if s.language and s.span.start * FRAME >= window.start]
         return hidden + known, [each.reach for each in doubted]
 
     def _read(self, window: Window, words: Sequence[Word], abort: Abort) -> list[Stretch]:
@@ -108,7 +111,7 @@ class ForeignSpeech:
 
 
 def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> Stretch | None:
-    """Parakeet must have doubted much of the run, and the second model must do better."""
+    """Both models must find it foreign, and the second one must do better."""
     own = range(run.start // FRAME, math.ceil(run.end / FRAME))
     span = doubts.later(own, window.start // FRAME)
     doubted = [doubt for doubt in doubted if doubts.common(doubt.span, span)]

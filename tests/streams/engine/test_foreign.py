@@ -54,7 +54,7 @@ def read(said, second, *, expected=False, unsure=UNSURE, stage=Stage.PAUSED, tol
     heard = [word("x", n, unsure) if c.isupper() else word(c, n, SURE) for n, c in letters]
     foreign = foreign or ForeignSpeech(lambda abort: second, expected)
     checked = Reading.of_words(heard, len(heard))
-    return foreign.run([window(said)], heard, lambda spans: checked, told, stage, Abort())
+    return foreign.run([window(said)], heard, lambda spans: checked, heard[:told], stage, Abort())
 
 
 @given(st.lists(st.sampled_from(["abcd", "ABCD", "efghijk", "EFGHIJK"]), min_size=1), st.booleans())
@@ -101,7 +101,7 @@ def test_without_a_model_only_nonsense_is_marked(unsure, text):
 def test_a_word_that_is_timed_before_the_nonsense_goes_with_it():
     heard = [word("x", place, UNSURE) for place in (0, 2, 3, 4, 5)]
     foreign, checked = ForeignSpeech(lambda abort: None, False), Reading.of_words(heard, 0)
-    reading = foreign.run([window("  ABCD")], heard, lambda _: checked, 0, Stage.LAST, Abort())
+    reading = foreign.run([window("  ABCD")], heard, lambda _: checked, (), Stage.LAST, Abort())
     assert reading.text == marks.FOREIGN
 
 
