@@ -2,7 +2,7 @@
 
 An English computer holds Parakeet, with Whisper small installed, and its owner speaks English. A
 bilingual one also lists Chinese. A Chinese one holds Whisper small. `--real` names the recordings,
-and `--seed` picks the sentences and noises. The engine was tuned on seeds 0 and 1.
+and `--seed` picks the sentences and noises. The engine was tuned on seeds 0 to 3.
 """
 
 import statistics
@@ -61,12 +61,14 @@ def english(bench):
 def alternating(bench):
     random, sentences = np.random.default_rng(bench.seed), corpus.load(bench.real / "zh")
     cases = [alternations.alternating(bench.clips, sentences, random, n) for n in range(RECORDINGS)]
-    total = RECORDINGS * alternations.TURNS
+    total, clips = RECORDINGS * alternations.TURNS, {c.text: c for c in (*bench.clips, *sentences)}
     for name in COMPUTERS:
         with _computer(bench, name) as server:
             texts = _heard(server, cases)
-        lost = [said for each in map(alternations.lost, cases, texts) for said in each]
-        measure = f"Sentences lost or translated, {name} computer ({len(lost)} of {total})"
+            lost = [said for each in map(alternations.lost, cases, texts) for said in each]
+            misheard = sum(_is_lost_alone(server, clips[said]) for said in lost)
+        tally = f"{len(lost)} of {total}, and {misheard} of those also when read alone"
+        measure = f"Sentences lost or translated, {name} computer ({tally})"
         bench.targets.at_most(measure, 100 * len(lost) / total, 2, "%")
 
 
@@ -141,6 +143,12 @@ def _parakeet_alone(bench):
 
 def _heard(server, cases, language="auto"):
     return [as_file(server, case.samples, language) for case in cases]
+
+
+def _is_lost_alone(server, clip):
+    """Even with its language named. The model then mishears it, whatever stands beside it."""
+    [text] = _heard(server, [clip], "zh" if HAN.search(clip.text) else "en")
+    return bool(alternations.lost(exchanges.Exchange(clip.samples, (clip.text,)), text))
 
 
 def _character_errors(clips, texts):

@@ -40,7 +40,7 @@ def runs(
     known = {*map(languages.spoken, expected)}
     weighted = [_weighted(odds, known) for odds in heard]
     surest = max(weighted, key=lambda odds: max(odds.values()))
-    language = languages.spoken(before) if before else _likeliest(surest)
+    language = languages.spoken(before) if before else _first(surest, known)
     joined: list[tuple[Span, str]] = []
     for span, plain, odds in zip(spans, heard, weighted, strict=True):
         own = _likeliest(odds)
@@ -52,6 +52,13 @@ def runs(
         start = joined.pop()[0].start_ms if joined and joined[-1][1] == language else span.start_ms
         joined.append((Span(start, span.end_ms), language))
     return [(span, languages.as_expected(language, expected)) for span, language in joined]
+
+
+def _first(odds: Odds, known: set[str]) -> str:
+    """A strong accent can pass for any of several languages, and is sure of none."""
+    best = _likeliest(odds)
+    usual = max(known & odds.keys(), key=odds.__getitem__, default=best)
+    return usual if odds[best] < min(0.5, SWITCH * odds[usual]) else best
 
 
 def _weighted(odds: Odds, known: set[str]) -> Odds:

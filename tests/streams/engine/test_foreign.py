@@ -143,6 +143,12 @@ def test_the_language_changes_only_for_a_much_likelier_one(middle, expected, lan
     assert [name for _, name in switching.runs(spans, [ZH, middle, ZH], expected)] == languages
 
 
+@pytest.mark.parametrize(("english", "language"), [(0.02, "en"), (0.001, "hi")])
+def test_among_several_likely_languages_an_expected_one_wins(english, language):
+    odds = {"hi": 0.45, "ur": 0.4, "pa": 0.15 - english, "en": english}
+    assert switching.runs([Span(0, 3000)], [odds], ["en"]) == [(Span(0, 3000), language)]
+
+
 @pytest.mark.parametrize(("english", "count"), [(0.6, 1), (0.9, 3)])
 def test_a_short_phrase_changes_the_language_only_if_it_is_sure(english, count):
     spans = [Span(0, 3000), Span(3000, 4500), Span(4500, 7000)]
