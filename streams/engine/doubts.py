@@ -16,10 +16,8 @@ from streams.engine.windows import Window
 UNDERSTOOD = 0.75
 # Known speech, however noisy, has this many words a second that the model is this sure of.
 SURE_WORDS_A_SECOND, SURE_WORD = 1.5, 0.9
-# A shorter sound with a word at most is more likely a laugh or an "um".
-SHORTEST_WORDLESS = frames_in(2)
-# From this weight on, the words are nearly always wrong.
-NONSENSE = 0.3
+# A shorter sound with fewer words is more likely a laugh, or a long "um".
+FEWEST_WORDS, SHORTEST_WITH_FEWER = 3, frames_in(2)
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def find(window: Window, words: Iterable[Word]) -> list[Doubt]:
         span = range(utterances[0].start, utterances[-1].stop)
         if is_doubtful and (frames := speech.sure_frames(span)):
             seconds, heard, share = frames * FRAME_MS / 1000, confidences(span), understood(span)
-            tells = frames >= (SHORTEST_GAP if heard[1:] else SHORTEST_WORDLESS)
+            tells = frames >= (SHORTEST_GAP if len(heard) >= FEWEST_WORDS else SHORTEST_WITH_FEWER)
             is_known = sum(each >= SURE_WORD for each in heard) >= SURE_WORDS_A_SECOND * seconds
             weight = seconds * max(UNDERSTOOD - share, 0) if tells and not is_known else 0
             found.append(Doubt(later(span, first), later(reach(span), first), weight))

@@ -7,21 +7,34 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import NamedTuple
 
 from streams.audio.pcm import to_ms
 from streams.engine import doubts, languages, marks
 from streams.engine.check import BELIEVABLE
-from streams.engine.doubts import NONSENSE, Doubt
+from streams.engine.doubts import Doubt
 from streams.engine.events import Word
 from streams.engine.recognizer import Abort, Polyglot, Reading, Run, Stage
 from streams.engine.speech import FRAME_MS, Speech, middle
 from streams.engine.voice import FRAME
 from streams.engine.windows import Window
 
-# The weight of a doubt that loads the second model, before and after Parakeet understood someone.
-FIRST_DOUBT, LATER_DOUBT = 0.08, 0.2
 # How much of a run Parakeet must have doubted.
 DOUBTED_SHARE = 1 / 3
+
+
+class Limits(NamedTuple):
+    """The weights from which a doubt goes to the second model, and from which it is nonsense."""
+
+    asked: float
+    nonsense: float
+
+
+AT_FIRST = Limits(0.08, 0.3)
+# Beside speech that was understood, a doubt is more often a name or a mumble.
+AFTER_UNDERSTANDING = Limits(0.3, 0.5)
+# Where such a language is likely, and its model is at hand.
+EXPECTED = Limits(0, AT_FIRST.nonsense)
 
 
 @dataclass(frozen=True)
@@ -38,10 +51,8 @@ class ForeignSpeech:
 
     def __init__(self, borrow: Callable[[Abort], Polyglot | None], expected: bool) -> None:
         self._borrow = borrow
-        self._expected = expected
-        """Whether such speech is likely, and its model is at hand. Then any doubt is enough."""
-
-        self._was_understood = False
+        self._limits = EXPECTED if expected else AT_FIRST
+        self._has_marked = False
         self.stretches: list[Stretch] = []
         """Those of the windows that were read last."""
 
@@ -55,7 +66,7 @@ class ForeignSpeech:
         abort: Abort,
     ) -> Reading:
         """`check` mends what was heard, but for some spans. What was `told` as stable stays."""
-        if self._expected:
+        if self._limits is EXPECTED:
             # The check would search long for words that Parakeet doesn't have.
             found, undecided = self._examine(windows, heard, stage, abort)
             start = middle(told[-1]) + 1 if told else 0
@@ -82,31 +93,33 @@ class ForeignSpeech:
     ) -> tuple[list[Stretch], list[range]]:
         """Speech that goes on is left undecided until its next pause, and nonsense is not shown."""
         if stage is not Stage.GROWING:
-            was_expected = self._expected
+            was_expected = self._limits is EXPECTED
             found = [self._read(each, words, abort) for each in windows]
-            if self._expected != was_expected:
+            if self._limits is EXPECTED and not was_expected:
                 # The lesser doubts before the first find now count too.
                 first = next(n for n, own in enumerate(found) if own)
                 found[:first] = [self._read(each, words, abort) for each in windows[:first]]
             return [stretch for own in found for stretch in own], []
         [window] = windows
         doubted = doubts.find(window, words)
-        hidden = [Stretch(each.reach) for each in doubted if each.weight >= NONSENSE]
+        hidden = [Stretch(each.reach) for each in doubted if each.weight >= self._limits.nonsense]
         known = [s for s in self.stretches if s.language and s.span.start * FRAME >= window.start]
         return hidden + known, [each.reach for each in doubted]
 
     def _read(self, window: Window, words: Sequence[Word], abort: Abort) -> list[Stretch]:
         doubted = doubts.find(window, words)
-        least = 0 if self._expected else LATER_DOUBT if self._was_understood else FIRST_DOUBT
-        if not any(doubt.weight >= least for doubt in doubted):
-            self._was_understood |= not doubted
+        if not doubted and self._limits is AT_FIRST and not self._has_marked:
+            self._limits = AFTER_UNDERSTANDING
+        if not any(doubt.weight >= self._limits.asked for doubt in doubted):
             return []
         if not (reader := self._borrow(abort)):
-            return [_marked(doubt) for doubt in doubted if doubt.weight >= NONSENSE]
+            if marked := [_marked(d) for d in doubted if d.weight >= self._limits.nonsense]:
+                self._limits, self._has_marked = AT_FIRST, True
+            return marked
         runs = reader.runs(window.audio, abort)
         lacked = (run for run in runs if languages.spoken(run.language) not in languages.PARAKEET)
         found = [*filter(None, (_confirmed(window, run, doubted, abort) for run in lacked))]
-        self._expected |= bool(found)
+        self._limits = EXPECTED if found else self._limits
         return found
 
 
@@ -120,7 +133,9 @@ def _confirmed(window: Window, run: Run, doubted: list[Doubt], abort: Abort) -> 
         return None
     words = tuple(word.later(to_ms(window.start)) for word in run.read(abort).words)
     confidence = fmean([1 if word.confidence is None else word.confidence for word in words] or [0])
-    is_better = confidence >= BELIEVABLE or any(doubt.weight >= NONSENSE for doubt in doubted)
+    is_better = confidence >= BELIEVABLE or any(
+        each.weight >= EXPECTED.nonsense for each in doubted
+    )
     return Stretch(span, words, run.language) if is_better else None
 
 

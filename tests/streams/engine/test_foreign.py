@@ -98,6 +98,21 @@ def test_without_a_model_only_nonsense_is_marked(unsure, text):
     assert read("abcd EFGH", None, unsure=unsure).text == f"a b c d {text}"
 
 
+def test_a_long_um_is_no_foreign_language():
+    heard = [word("Okay.", 0, 0.5), word("Um", 1, 0.9)]
+    foreign, checked = ForeignSpeech(lambda abort: None, False), Reading.of_words(heard, 0)
+    assert (
+        foreign.run([window("abcd")], heard, lambda _: checked, (), Stage.LAST, Abort()) == checked
+    )
+
+
+def test_beside_understood_speech_a_mark_takes_more_doubt_until_one_is_made():
+    foreign = ForeignSpeech(lambda abort: None, expected=False)
+    said = [("abcd", SURE), ("ABC", 0.4), ("ABCDEF", UNSURE), ("abcd", SURE), ("ABC", 0.4)]
+    texts = [read(each, None, unsure=unsure, foreign=foreign).text for each, unsure in said]
+    assert texts == ["a b c d", "x x x", marks.FOREIGN, "a b c d", marks.FOREIGN]
+
+
 def test_a_word_that_is_timed_before_the_nonsense_goes_with_it():
     heard = [word("x", place, UNSURE) for place in (0, 2, 3, 4, 5)]
     foreign, checked = ForeignSpeech(lambda abort: None, False), Reading.of_words(heard, 0)
