@@ -52,7 +52,7 @@ def spaced(before: str, text: str) -> str:
     both = _is_unspaced(before[-NEAR:]) and _is_unspaced(text[:NEAR])
     if WIDE_MARK.search(before) or (both and not (before[-1] + text[0]).isascii()):
         return text
-    return texts.join([before, text]).removeprefix(before)
+    return texts.continuing(before, text)
 
 
 def continued(before: str, text: str, language: str, terms: Iterable[str] = ()) -> str:

@@ -23,8 +23,7 @@ def parse_language(typed: str) -> str:
 
 def language_choices() -> list[tuple[str, Any]]:
     model = catalog.from_stored(MODEL.get())
-    # Automatic comes first.
-    named = sorted(languages.NAMES.items(), key=lambda pair: (pair[0] != languages.AUTO, pair[1]))
+    named = [(code, languages.NAMES[code]) for code in languages.BY_NAME]
     spoken = [pair for pair in named if model.speaks(pair[0])]
     lacked = [pair for pair in named if pair not in spoken]
     return [*spoken, ("These need another model", lacked)] if lacked else [*spoken]
@@ -32,8 +31,7 @@ def language_choices() -> list[tuple[str, Any]]:
 
 def readable_languages() -> dict[str, str]:
     """The codes and names of those that the chosen model, or an installed one, has."""
-    codes = choosing.readable(catalog.from_stored(MODEL.get()), model_store())
-    return {code: languages.name_of(code) for code in codes}
+    return choosing.readable(catalog.from_stored(MODEL.get()), model_store())
 
 
 def language_warning(model: Model, language: str, spoken: Sequence[str]) -> str:

@@ -13,9 +13,8 @@ MAX_KEYWORDS, LONGEST_KEYWORD = 100, 200
 
 def one_language(named: Sequence[str]) -> str | None:
     """With several, the language of each passage is found."""
-    return (
-        languages.AUTO if len({*map(languages.normalize, named)}) > 1 else next(iter(named), None)
-    )
+    several = len({*map(languages.normalize, named)}) > 1
+    return languages.AUTO if several else next(iter(named), None)
 
 
 def expected(named: Sequence[str]) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ def request(meeting: Meeting, model: Model, language: str, droppable_edits: str 
     arguments = {"model": model.name, "language": language, "droppable_edits": droppable_edits}
     Job.want(Kind.RETRANSCRIBE, arguments, meeting=meeting)
     if meeting.language:
-        storage.revise(meeting, language=language)
+        meeting.change(language=language, files_stale=True)
 
 
 @transaction.atomic

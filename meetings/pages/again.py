@@ -15,6 +15,7 @@ from meetings.errors import MeetingError
 from meetings.models import Meeting
 from meetings.pages.dialogs import Dialog
 from streams.engine import languages
+from streams.engine.models import choosing
 from streams.engine.models.catalog import CATALOG, Model
 
 
@@ -33,15 +34,10 @@ class TranscribeAgain(DropsEdits):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         engine, entered = runtime.current().speech.engine, context.get("entered", {})
-        models = _models()
-        spoken = {code for model in models for code in model.languages} & languages.NAMES.keys()
         return super().get_context_data(**context) | {
-            "models": models,
+            "models": _models(),
             "chosen_model": entered.get("model", engine.held.model.id),
-            "languages": [
-                (code, languages.NAMES[code])
-                for code in (languages.AUTO, *sorted(spoken, key=languages.name_of))
-            ],
+            "languages": choosing.readable(engine.held.model, engine.store).items(),
             "chosen_language": entered.get("language", self.meeting.language or engine.language),
         }
 

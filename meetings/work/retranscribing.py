@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import aclosing, suppress
-from dataclasses import astuple
 
 from asgiref.sync import sync_to_async
 from django.db.models import Max
@@ -42,10 +41,8 @@ async def _download(engine: Engine, job: Job) -> None:
     async def follow() -> None:
         while True:
             if preparation := engine.preparations.get(MULTILINGUAL.name):
-                stage, done, total = astuple(preparation.progress)
-                job.report(
-                    f"{stage.capitalize()} {MULTILINGUAL.title}", done if total else None, total
-                )
+                done, total = preparation.progress.done_bytes, preparation.progress.total_bytes
+                job.report(preparation.label, done if total else None, total)
             await asyncio.sleep(PROGRESS_SECONDS)
 
     async with background(follow()):

@@ -86,5 +86,4 @@ def _suggest_smaller(model: Model) -> None:
 
 
 def _report(preparation: Preparation, report: Report) -> None:
-    progress = preparation.progress
-    report(f"{progress.stage.capitalize()} {preparation.model.title}", progress.share)
+    report(preparation.label, preparation.progress.share)

@@ -38,6 +38,9 @@ NAMES = {
     TRADITIONAL_CHINESE: "Chinese (Traditional)", AUTO: "Automatic",
 }  # fmt: skip
 
+# As menus list them.
+BY_NAME = tuple(sorted(NAMES, key=lambda code: (code != AUTO, NAMES[code])))
+
 # Of the Whisper models, only the large one has Cantonese.
 WHISPER = tuple(sorted(NAMES.keys() - {"yue", TRADITIONAL_CHINESE, AUTO}))
 

@@ -30,10 +30,8 @@ def default(language: str) -> Model:
 
 def best(wanted: Sequence[str], store: ModelStore) -> Model | None:
     """The installed model that has most of these languages."""
-    able = (m for m in PREFERRED if any(map(m.speaks, wanted)) and not m.missing_extra)
-    return max(
-        filter(store.installed, able), key=lambda m: sum(map(m.speaks, wanted)), default=None
-    )
+    able = (m for m in PREFERRED if any(map(m.speaks, wanted)) and _can_run(m, store))
+    return max(able, key=lambda model: sum(map(model.speaks, wanted)), default=None)
 
 
 def second(held: Model, spoken: Sequence[str], store: ModelStore) -> Model | None:
@@ -51,11 +49,11 @@ def for_language(held: Model, name: str, store: ModelStore) -> tuple[Model, str]
     raise UnsupportedLanguage(lack(held, language))
 
 
-def readable(held: Model, store: ModelStore) -> list[str]:
-    """The languages that can be asked for, by name, with `auto` first."""
-    models = [held, *(m for m in PREFERRED if store.installed(m) and not m.missing_extra)]
-    known = (code for code in languages.NAMES if any(model.speaks(code) for model in models))
-    return sorted(known, key=lambda code: (code != languages.AUTO, languages.name_of(code)))
+def readable(held: Model, store: ModelStore) -> dict[str, str]:
+    """The codes and names of the languages that can be asked for."""
+    models = [held, *(model for model in PREFERRED if _can_run(model, store))]
+    known = (code for code in languages.BY_NAME if any(model.speaks(code) for model in models))
+    return {code: languages.NAMES[code] for code in known}
 
 
 def unread(held: Model, spoken: Sequence[str], store: ModelStore) -> list[str]:
@@ -76,3 +74,7 @@ def lack(held: Model, language: str) -> str:
         f"{held.title} has no language {languages.name_of(language)!r}. Download {model.title} on "
         f"the Models page, or with `hex models prepare {model.name}`."
     )
+
+
+def _can_run(model: Model, store: ModelStore) -> bool:
+    return not model.missing_extra and store.installed(model)

@@ -44,6 +44,10 @@ class Preparation:
         self._follower = threading.Thread(target=self._follow, name="prepare", daemon=True)
         self._follower.start()
 
+    @property
+    def label(self) -> str:
+        return f"{self.progress.stage.capitalize()} {self.model.title}"
+
     def go_offline(self) -> None:
         if not self._offline and self.progress.stage == "downloading":
             self._problem = LOCKED

@@ -24,6 +24,10 @@ class Span(NamedTuple):
     def ms(self) -> int:
         return self.end_ms - self.start_ms
 
+    @property
+    def middle_ms(self) -> int:
+        return self.start_ms + self.ms // 2
+
     def overlap_ms(self, other: "Span") -> int:
         return max(min(self.end_ms, other.end_ms) - max(self.start_ms, other.start_ms), 0)
 
@@ -45,6 +49,10 @@ class VoiceActivity:
         speech = tuple(Span(to_ms(start), to_ms(end)) for start, end in edges.tolist())
         return cls(speech, to_ms(len(audio)), clear=max(voices, default=0) >= CLEAR)
 
+    @property
+    def pauses(self) -> list[Span]:
+        return [Span(before.end_ms, after.start_ms) for before, after in pairwise(self.speech)]
+
     def spoken_ms(self, span: Span) -> int:
         return sum(map(span.overlap_ms, self.speech))
 
@@ -59,8 +67,7 @@ class VoiceActivity:
             distance = max(pause.start_ms - span.end_ms, span.start_ms - pause.end_ms, 0)
             return (distance + span.ms / 2) / pause.ms
 
-        pauses = (Span(before.end_ms, after.start_ms) for before, after in pairwise(self.speech))
-        return min(pauses, key=remoteness, default=None)
+        return min(self.pauses, key=remoteness, default=None)
 
     def trim(self, word: Word) -> Word:
         """Whisper gives every pause to a word beside it."""

@@ -102,7 +102,7 @@ class WhisperReader:
         self, audio: Samples, pause: Span, before: str, abort: Abort, splits: int
     ) -> Reading:
         """Whisper often skips a second speaker or language, and reads it well alone."""
-        cut = from_seconds((pause.start_ms + pause.ms // 2) / 1000)
+        cut = from_seconds(pause.middle_ms / 1000)
         return _joined(
             [
                 _later(self._read_and_check(clip, language, abort, splits), offset + start)

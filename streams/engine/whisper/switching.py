@@ -23,9 +23,8 @@ Odds = Mapping[str, float]
 def phrases(activity: VoiceActivity) -> list[Span]:
     """The whole audio, cut in its pauses. The longer pauses are tried first."""
     cuts = [0, activity.length_ms]
-    pauses = (Span(before.end_ms, after.start_ms) for before, after in pairwise(activity.speech))
-    for pause in sorted(pauses, key=lambda pause: -pause.ms):
-        cut = pause.start_ms + pause.ms // 2
+    for pause in sorted(activity.pauses, key=lambda pause: -pause.ms):
+        cut = pause.middle_ms
         place = bisect(cuts, cut)
         sides = Span(cuts[place - 1], cut), Span(cut, cuts[place])
         if min(map(activity.spoken_ms, sides)) >= SHORTEST_PHRASE_MS:
