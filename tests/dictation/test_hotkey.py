@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 
 from tests.support.desktop import RIGHT_CTRL, pause
 from tests.support.hex import PATIENCE, eventually
-from tests.support.speech import OTHER_SENTENCE, SENTENCE, join, say, say_in, words
+from tests.support.speech import (
+    CHINESE,
+    OTHER_SENTENCE,
+    SENTENCE,
+    TRADITIONAL_CHINESE,
+    join,
+    say,
+    say_chinese,
+    words,
+)
 
 INDICATOR = "Hexsite indicator"
 
@@ -21,6 +30,12 @@ def keys_released(shared_screen):
 
 def history(app):
     return json.loads(app("history", "--json"))
+
+
+def delivered(app, count):
+    """The texts, newest first, once so many dictations have been typed."""
+    eventually(lambda: [entry["delivered"] for entry in history(app)] == [True] * count)
+    return [entry["text"] for entry in history(app)]
 
 
 def dictate(screen, sound, samples, key=RIGHT_CTRL):
@@ -41,7 +56,7 @@ def test_holding_the_key_types_the_sentence(app, screen, sound, open_dashboard):
     dictate(screen, sound, say(OTHER_SENTENCE))
     eventually(lambda: words(terminal.text) == words(f"{SENTENCE} {OTHER_SENTENCE}"))
     eventually(lambda: not sound.recordings() and not screen.find(INDICATOR))
-    eventually(lambda: [entry["delivered"] for entry in history(app)] == [True, True])
+    delivered(app, 2)
     assert SENTENCE in app("history")
     page = open_dashboard(app, "History")
     expect(page.locator("#history")).to_contain_text(SENTENCE)
@@ -51,14 +66,16 @@ def test_holding_the_key_types_the_sentence(app, screen, sound, open_dashboard):
 
 def test_one_hotkey_takes_two_languages_and_a_second_takes_one(app, screen, sound, prepared):
     prepared("whisper_base")
-    terminal, chinese = screen.terminal(), say_in("zh", "今天天气很好，我们一起去公园散步吧")
+    terminal, both = screen.terminal(), f"{SENTENCE} {CHINESE}"
     app.set(languages="zh,en")
-    dictate(screen, sound, join(say(), chinese))
-    eventually(lambda: terminal.text.startswith(f"{SENTENCE} 今天天气很好，"))
+    dictate(screen, sound, join(say(), say_chinese()))
+    assert delivered(app, 1) == [both]
+    eventually(lambda: terminal.text == both)
     app.set(languages="en", dictation__second_hotkey="f8", dictation__second_language="zh-hant")
     eventually(lambda: app.control("problems").json == [])
-    dictate(screen, sound, chinese, "F8")
-    eventually(lambda: "今天天氣很好，" in terminal.text)
+    dictate(screen, sound, say_chinese(), "F8")
+    assert delivered(app, 2) == [TRADITIONAL_CHINESE, both]
+    eventually(lambda: terminal.text.endswith(TRADITIONAL_CHINESE))
 
 
 def test_a_double_tap_locks_it_on_and_shows_who_listens(app, screen, sound, open_dashboard):

@@ -12,22 +12,29 @@ from tests.support.meetings import imported, once, show
 from tests.support.openai_client import client_of
 from tests.support.sharing import borrowed
 from tests.support.sockets import Socket
-from tests.support.speech import OTHER_SENTENCE, SENTENCE, encode, join, say, say_in, silence, words
+from tests.support.speech import (
+    CHINESE,
+    OTHER_SENTENCE,
+    SENTENCE,
+    TRADITIONAL_CHINESE,
+    encode,
+    join,
+    say,
+    say_chinese,
+    say_in,
+    silence,
+    words,
+)
 from tests.support.streams import StreamClient
 
-START, TRADITIONAL_START = "今天天气很好，我们一起去", "今天天氣很好，我們一起去"
 HAN = re.compile("[\u4e00-\u9fff]")
 
 
-def chinese():
-    return say_in("zh", "今天天气很好，我们一起去公园散步吧")
-
-
 def mixed(pause=0.0):
-    return join(say(), silence(pause), chinese(), silence(pause), say(OTHER_SENTENCE))
+    return join(say(), silence(pause), say_chinese(), silence(pause), say(OTHER_SENTENCE))
 
 
-def assert_is_mixed(text, middle=START):
+def assert_is_mixed(text, middle=CHINESE):
     before, found, after = text.partition(middle)
     assert found, text
     assert words(before) == words(SENTENCE)
@@ -65,7 +72,7 @@ def alone(tmp_path, prepared):
 def test_english_and_streams_never_load_the_second_model(both):
     """It comes first, since a model stays loaded for a while."""
     assert words(both.post("/transcriptions", encode(say())).json["transcript"]) == words(SENTENCE)
-    assert StreamClient(both).send(chinese()).finish()["text"] == marks.FOREIGN
+    assert StreamClient(both).send(say_chinese()).finish()["text"] == marks.FOREIGN
     refused = both.post(
         "/streams", {"sampleFormat": "s16le", "sampleRate": 16000, "language": "zh"}
     )
@@ -88,7 +95,7 @@ def test_live_speech_may_change_language_and_gets_the_owners_script(both):
     with Socket(both, both.token) as socket:
         socket.start()
         event = socket.speak(mixed(), 0.1, paced=True).op("end").result()
-    assert_is_mixed(event["text"], TRADITIONAL_START)
+    assert_is_mixed(event["text"], TRADITIONAL_CHINESE)
 
 
 def test_the_owners_languages_have_their_model_ready(both, open_dashboard):
@@ -107,18 +114,18 @@ def test_the_owners_languages_have_their_model_ready(both, open_dashboard):
 
 
 def test_a_named_language_goes_to_the_model_that_has_it(both):
-    wav = encode(chinese())
-    assert both("transcribe", "--language", "Chinese", "-", stdin=wav).startswith(START)
-    assert both.post("/transcriptions?language=zh", wav).json["transcript"].startswith(START)
+    wav = encode(say_chinese())
+    assert both("transcribe", "--language", "Chinese", "-", stdin=wav).startswith(CHINESE)
+    assert both.post("/transcriptions?language=zh", wav).json["transcript"].startswith(CHINESE)
     reply = client_of(both).audio.transcriptions.create(model="whisper-1", file=wav, language="zh")
-    assert reply.text.startswith(START)
+    assert reply.text.startswith(CHINESE)
     with Socket(both, both.token) as socket:
-        assert socket.transcribe(chinese(), language="zh")["text"].startswith(START)
+        assert socket.transcribe(say_chinese(), language="zh")["text"].startswith(CHINESE)
 
 
 def test_a_language_that_is_set_asks_no_other_model(both):
     both.set(language="en")
-    assert not HAN.search(both.post("/transcriptions", encode(chinese())).json["transcript"])
+    assert not HAN.search(both.post("/transcriptions", encode(say_chinese())).json["transcript"])
 
 
 def test_japanese_is_not_taken_for_the_owners_chinese(both):
@@ -130,14 +137,14 @@ def test_japanese_is_not_taken_for_the_owners_chinese(both):
 
 
 def test_an_import_and_a_dropped_file_can_be_given_a_language(both, open_dashboard, tmp_path):
-    (path := tmp_path / "walk.wav").write_bytes(encode(chinese()))
+    (path := tmp_path / "walk.wav").write_bytes(encode(say_chinese()))
     name = both("meetings", "import", path, "--language", "zh-TW")
-    assert once(both, name)["entries"][0]["text"].startswith(TRADITIONAL_START)
+    assert once(both, name)["entries"][0]["text"].startswith(TRADITIONAL_CHINESE)
     page = open_dashboard(both)
     page.get_by_text("Pick a file's language or audio track").click()
     page.get_by_role("combobox", name="Language").select_option("zh-hant")
     page.set_input_files("#file", path)
-    expect(page.locator(".file .preview")).to_contain_text(TRADITIONAL_START)
+    expect(page.locator(".file .preview")).to_contain_text(TRADITIONAL_CHINESE)
     expect(page.get_by_role("combobox", name="Language")).to_have_value("")
 
 
@@ -145,13 +152,13 @@ def test_without_a_model_no_door_gives_nonsense(alone):
     done = alone.run("transcribe", "-", stdin=encode(mixed(1)))
     assert_is_mixed(done.stdout, marks.FOREIGN)
     assert "Add --download to get Whisper small" in done.stderr
-    refused = alone.run("transcribe", "--language", "zh", "-", stdin=encode(chinese()))
+    refused = alone.run("transcribe", "--language", "zh", "-", stdin=encode(say_chinese()))
     assert "`hex models prepare whisper_small`" in refused.stderr
     assert "whisper_small" in alone.run("settings", "set", "languages", "en,zh").stderr
-    asked = alone.start().post("/transcriptions?language=zh", encode(chinese()))
+    asked = alone.start().post("/transcriptions?language=zh", encode(say_chinese()))
     assert asked.refusal == (400, "unsupported-language")
     with Socket(alone, alone.token) as socket:
-        error = socket.transcribe(chinese())["error"]
+        error = socket.transcribe(say_chinese())["error"]
     assert error == {"code": "no_result", "message": marks.NO_MODEL}
 
 
@@ -166,7 +173,7 @@ def test_one_button_gets_the_model_and_reads_again(alone, prepared, open_dashboa
     # Base stands in for small, whose download is three times as large.
     (alone.folder / "models/whisper_small").symlink_to(MODELS / prepared("whisper_base"))
     page.get_by_role("button", name=re.compile("read it again", re.IGNORECASE)).dblclick()
-    expect(page.locator("#lines")).to_contain_text(START)
+    expect(page.locator("#lines")).to_contain_text(CHINESE)
     expect(page.get_by_text(marks.WARNINGS[marks.FOREIGN])).to_have_count(0)
     assert_is_mixed(" ".join(entry["text"] for entry in show(alone, name)["entries"]))
 

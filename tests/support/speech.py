@@ -26,6 +26,10 @@ PIPER_VOICES = {
     "other woman": "en_GB-cori-high",
 }
 ESPEAK_VOICES = {"zh": "cmn-latn-pinyin+f3", "ja": "ja"}
+# Whisper base hears this alike wherever the sound starts, which a live microphone leaves to chance.
+# With most sentences in the robot's voice, a shift of milliseconds changes a character.
+CHINESE = "我们一起学习中文，这个问题很重要。"
+TRADITIONAL_CHINESE = "我們一起學習中文，這個問題很重要。"
 # With no noise a voice says the same thing the same way every time.
 STEADY = {"noise_scale": 0.0, "noise_w_scale": 0.0, "length_scale": 1.1}
 SPOKEN = ROOT / ".cache/speech"
@@ -102,6 +106,10 @@ def say_in(language, text):
     command = [need("espeak-ng"), "-v", ESPEAK_VOICES[language], "-s", "150", "--stdout", text]
     spoken = files.read_all(io.BytesIO(subprocess.check_output(command)))
     return join(silence(0.2), spoken / 2, silence(0.2))
+
+
+def say_chinese():
+    return say_in("zh", CHINESE.removesuffix("。"))
 
 
 def silence(seconds):
