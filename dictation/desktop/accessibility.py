@@ -212,11 +212,11 @@ class AccessibleFocus(Part):
     def _state(self, element: Element) -> int:
         return int(self._ask(element, "GetState")[0])
 
-    def _ask(self, element: Element, method: str, seconds: float = ANSWER_SECONDS) -> Any:
+    def _ask(self, element: Element, method: str, seconds: float | None = None) -> Any:
         if not (bus := self._bus):
             raise ConnectionError
         address = DBusAddress(element[1], element[0], ACCESSIBLE)
-        return _call(bus, new_method_call(address, method), seconds)[0]
+        return _call(bus, new_method_call(address, method), seconds or ANSWER_SECONDS)[0]
 
 
 def _call(bus: DBusConnection, message: Any, seconds: float = 5) -> Any:

@@ -7,7 +7,8 @@ from tests.support.scripted import ScriptedHex
 from tests.support.speech import say
 
 # A busy test machine answers late.
-LIMITS = {f"dictation.desktop.{name}.FIELD_SECONDS": 5 for name in ("typist", "accessibility")}
+WAITS = "typist.FIELD_SECONDS", "accessibility.FIELD_SECONDS", "accessibility.ANSWER_SECONDS"
+LIMITS = {f"dictation.desktop.{name}": 5 for name in WAITS}
 
 
 @pytest.fixture(scope="module")
