@@ -14,6 +14,7 @@ CLOSES = re.compile(rf"[,.;:!?)\]}}”…]+(?:\s|\Z)|[{texts.WIDE_STOPS}、）�
 WIDE_MARK = re.compile(rf"[{texts.WIDE_STOPS}、（）《》「」]”?\Z")
 # Ends in a word, a comma or a dash, or in an abbreviation whose stop ends no sentence.
 MID_SENTENCE = re.compile(r"""(?:[\w,;%–—]["'”’)]*|\b(?:e\.g|i\.e|vs)\.) *\(?\Z""")
+FULL_STOPS = ".", "。"
 NEAR = 20
 ENDINGS = ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e")
 NOT_A_NAME = re.compile(r".{3,}(?:ing|ally|ely|tly|tions?|sions?|ments?|ness|able|ful|ous|ized?)")
@@ -30,17 +31,17 @@ class Stop(Enum):
 
 def stop_of(heard: str, written: str) -> Stop:
     """A stop that the owner spoke is not the model's: its name is the last word heard."""
-    if not heard.endswith((".", "。")) or heard.endswith(".."):
+    if not heard.endswith(FULL_STOPS) or heard.endswith(".."):
         return Stop.NONE
     same_word = _words(heard)[-1:] == _words(written)[-1:]
-    if written.endswith((".", "。")):
+    if written.endswith(FULL_STOPS):
         return Stop.TYPED if same_word else Stop.NONE
     return Stop.DROPPED if written[-1:].isalnum() else Stop.NONE
 
 
 def full_stop(sentence: str) -> str:
     """The one that ends it, or that would."""
-    if sentence.endswith((".", "。")):
+    if sentence.endswith(FULL_STOPS):
         return sentence[-1]
     return "。" if _is_unspaced(sentence.rpartition("。")[2][-NEAR:]) else "."
 

@@ -53,7 +53,7 @@ class Check:
         self._readings = {at: r for at, r in self._readings.items() if at.stop > windows[0].start}
         words, believed = heard.words, [*filter(_is_believed, heard.words)]
         # What comes after the last of these may still change.
-        anchors = [*filter(_is_believed, heard.words[: len(heard.stable.split())])]
+        anchors = [*filter(_is_believed, heard.stable_words)]
         for window in windows:
             span = passage.frames_of(window)
             goes_on = stage is Stage.GROWING and window is windows[-1]

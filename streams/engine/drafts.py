@@ -96,7 +96,7 @@ class PassageDraft(Draft):
             checked = self._check.run(passage.muted(left_out), heard, unfinished, stage, abort)
             return replace(checked, words=tuple(map(passage.in_recording, checked.words)))
 
-        foreign, told = self._foreign, self.reading.words[: len(self.reading.stable.split())]
+        foreign, told = self._foreign, self.reading.stable_words
         reading = foreign.run(windows, words, check, told, stage, abort) if foreign else check()
         missed = (reading.words and reading.words[-1] not in words) or (
             foreign and foreign.stretches
@@ -113,7 +113,7 @@ class PassageDraft(Draft):
         """Short of `everything`, only the windows whose words are all stable."""
         afresh = bool(self.held) and self.held[-1].start == self._missed_from
         everything = everything or afresh
-        words, stable, finished = self.reading.words, len(self.reading.stable.split()), []
+        words, stable, finished = self.reading.words, len(self.reading.stable_words), []
         while self.held:
             count = count_before(self.held[0].end, words)
             if everything and len(self.held) == 1:

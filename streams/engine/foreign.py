@@ -79,8 +79,7 @@ class ForeignSpeech:
         if not (spans := [each.span for each in found] + undecided):
             return checked
         first = min(span.start for span in spans)
-        stable = checked.words[: len(checked.stable.split())]
-        count = max(sum(middle(word) < first for word in stable), len(told))
+        count = max(sum(middle(word) < first for word in checked.stable_words), len(told))
         words = _spliced(checked.words[:count], checked.words[count:], found)
         return replace(Reading.of_words(words, count), provisional=stage is Stage.GROWING)
 

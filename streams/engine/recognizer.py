@@ -93,6 +93,10 @@ class Reading:
     provisional: bool = False
     """Good enough for running text, but the window must be read again for its segment."""
 
+    @property
+    def stable_words(self) -> tuple[Word, ...]:
+        return self.words[: len(self.stable.split())]
+
     @classmethod
     def of_words(cls, words: Sequence[Word], stable: int, reused: int = 0) -> "Reading":
         texts = [word.text for word in words]

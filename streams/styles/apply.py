@@ -34,17 +34,26 @@ def style_final(
     if guessed := language == languages.AUTO:
         language = final.language or language
     has_chinese = chinese.is_in(final.text, language, guessed)
-    cut, settle = (chinese.split, _settled_with_chinese) if has_chinese else (split, _settled)
+    cut, one_pass = (chinese.split, _pass_with_chinese) if has_chinese else (split, _pass)
     # Those who speak Chinese mix it with English.
     if languages.spoken(language) == "zh" or (has_chinese and language == languages.AUTO):
         language, guessed = "en", True
+    asked = style, language, changes, guessed
+
+    def settle(tokens: list[Token]) -> list[Token]:
+        if style is Style.VERBATIM:
+            return tokens
+        tokens = _settled(tokens, lambda each: one_pass(each, *asked))
+        if has_chinese and style is Style.TERMINAL:
+            return _settled(chinese.glued(tokens), lambda each: _pass(each, *asked))
+        return tokens
+
     if not final.segments:
-        written = settle(cut(final.text), style, language, changes, guessed)
-        return replace(final, text=render(written))
+        return replace(final, text=render(settle(cut(final.text))))
     heard = segments.tokens_of(final, cut)
     if style is not Style.TERMINAL:
         heard = segments.with_whole_snippets(final, heard)
-    written = settle(heard, style, language, changes, guessed)
+    written = settle(heard)
     return final if written == heard else segments.with_tokens(final, written)
 
 
@@ -65,50 +74,44 @@ def is_take_back(text: str, language: str) -> bool:
     return any(take_backs.is_alone(split(text), TABLES[code]) for code in codes & TABLES.keys())
 
 
-def _settled(
-    tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
-) -> list[Token]:
-    for _ in range(0 if style is Style.VERBATIM else MAX_PASSES):
-        before, spoken = tokens, _language(tokens, style, language)
-        if spoken in TABLES:
-            tokens = _mend(tokens, style, spoken, changes, guessed)
-        if style is Style.TERMINAL:
-            tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and spoken == "en")
-            if Change.PUNCTUATION in changes and spoken in TABLES:
-                tokens = terminal.write_symbols(tokens)
-        elif style is Style.CHAT:
-            tokens = _without_full_stop(tokens)
+def _settled(tokens: list[Token], one_pass: Callable[[list[Token]], list[Token]]) -> list[Token]:
+    for _ in range(MAX_PASSES):
+        before, tokens = tokens, one_pass(tokens)
         if tokens == before:
             break
     return tokens
 
 
-def _settled_with_chinese(
+def _pass(
     tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
+    spoken = _language(tokens, style, language)
+    if spoken in TABLES:
+        tokens = _mend(tokens, style, spoken, changes, guessed)
+    if style is Style.TERMINAL:
+        tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and spoken == "en")
+        if Change.PUNCTUATION in changes and spoken in TABLES:
+            tokens = terminal.write_symbols(tokens)
+    return _without_full_stop(tokens) if style is Style.CHAT else tokens
+
+
+def _pass_with_chinese(
+    heard: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
+) -> list[Token]:
     """`language` is that of the passages which are not Chinese."""
-    if style is Style.VERBATIM:
-        return tokens
     is_prose, table = style is not Style.TERMINAL, TABLES.get(language)
-    for _ in range(MAX_PASSES):
-        before, tokens = tokens, []
-        for is_chinese, said in chinese.passages(before):
-            written = said
-            if is_chinese:
-                written = chinese.mend(said, changes if is_prose else {*changes} & IN_TERMINAL)
-            elif table and is_prose:
-                written = _mend(said, style, language, changes, guessed)
-            tokens += [replace(first, gap=said[0].gap) for first in written[:1]] + written[1:]
-        # A sentence in one language may be taken back in the other.
-        for each in filter(None, (CHINESE, table)) if Change.CORRECTIONS in changes else ():
-            tokens = take_backs.take_back(tokens, each)
-        if style is not Style.PROSE:
-            tokens = _without_full_stop(tokens, ".。")
-        if tokens == before:
-            break
-    return (
-        tokens if is_prose else _settled(chinese.glued(tokens), style, language, changes, guessed)
-    )
+    tokens: list[Token] = []
+    for is_chinese, said in chinese.passages(heard):
+        written = said
+        if is_chinese:
+            written = chinese.mend(said, changes if is_prose else {*changes} & IN_TERMINAL)
+        elif table and is_prose:
+            written = _mend(said, style, language, changes, guessed)
+        tokens += [replace(first, gap=said[0].gap) for first in written[:1]] + written[1:]
+    # A sentence in one language may be taken back in the other.
+    for each in filter(None, (CHINESE, table)) if Change.CORRECTIONS in changes else ():
+        tokens = take_backs.take_back(tokens, each)
+    return tokens if style is Style.PROSE else _without_full_stop(tokens, ".。")
 
 
 def _language(tokens: list[Token], style: Style, language: str) -> str:
