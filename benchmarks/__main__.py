@@ -21,6 +21,7 @@ SUITES = (
     "vocabulary",
     "dictation",
     "styles",
+    "second_thoughts",
     "meetings",
     "speakers",
     "soak",

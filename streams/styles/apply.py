@@ -9,13 +9,12 @@ from streams.engine import languages
 from streams.engine.events import Final
 from streams.styles import chinese, segments, take_backs, terminal
 from streams.styles.addresses import find_addresses
-from streams.styles.corrections import apply_corrections
 from streams.styles.fillers import drop_fillers
 from streams.styles.language import OTHER, TABLES, guess
 from streams.styles.numbers import find_numbers
 from streams.styles.punctuation import obey_punctuation
 from streams.styles.rewrite import Rewrite
-from streams.styles.stutters import drop_stutters
+from streams.styles.second_thoughts import drop_second_thoughts
 from streams.styles.style import ALL, Change, Style
 from streams.styles.tables.chinese import CHINESE
 from streams.styles.tokens import Token, at, render, split
@@ -126,12 +125,12 @@ def _mend(
     tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     table, is_prose = TABLES[language], style is not Style.TERMINAL
+    # A command may repeat a word on purpose. Fillers go afterwards, since they are evidence.
+    second_thoughts = {*changes} & {Change.CORRECTIONS, *[Change.STUTTERS] * is_prose}
+    if second_thoughts and language == "en":
+        tokens = drop_second_thoughts(tokens, second_thoughts)
     if Change.FILLERS in changes:
         tokens = drop_fillers(tokens, table, guessed)
-    if Change.STUTTERS in changes and language == "en" and is_prose:
-        tokens = drop_stutters(tokens)
-    if Change.CORRECTIONS in changes and language == "en":
-        tokens = apply_corrections(tokens)
     if Change.ADDRESSES in changes:
         tokens = _rewrite(tokens, find_addresses, language)
     if Change.NUMBERS in changes:

@@ -18,7 +18,7 @@ PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 EXTRAS = PROJECT["project"]["optional-dependencies"]
 OPTIONAL = EXTRAS["omi"] + EXTRAS["sensevoice"]
 REQUIRED = re.findall(r"^\w.*", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
-# Where the installed packages can't tell: those of other systems, and Daphne's plugin for Twisted.
+# Where the installed packages can't tell: other systems', training's, and Daphne's plugin.
 PROVIDERS = {
     "AppKit": ["pyobjc-framework-Cocoa"],
     "ApplicationServices": ["pyobjc-framework-ApplicationServices"],
@@ -28,6 +28,7 @@ PROVIDERS = {
     "Quartz": ["pyobjc-framework-Quartz"],
     "jeepney": ["jeepney"],
     "Xlib": ["python-xlib"],
+    "torch": ["torch"],
     "twisted": ["Twisted"],
 }
 # The scripts that import these run in environments of their own.
@@ -54,7 +55,10 @@ def providers():
 
 @pytest.mark.parametrize(
     ("folders", "extra"),
-    [(PACKAGES, OPTIONAL), (["tests", "benchmarks", "docs"], EXTRAS["dev"])],
+    [
+        (PACKAGES, OPTIONAL),
+        (["tests", "benchmarks", "docs", "training"], EXTRAS["dev"] + EXTRAS["training"]),
+    ],
     ids=["app", "dev"],
 )
 def test_every_imported_package_is_declared(providers, folders, extra):

@@ -1,0 +1,98 @@
+"""Drops what an English speaker took back: the tagger marks it, and plain conditions check it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, takewhile
+
+from streams.styles.second_thoughts import cues, tagger, values
+from streams.styles.style import Change
+from streams.styles.tables import english
+from streams.styles.tables.english import ENGLISH
+from streams.styles.tokens import Token, at, find_phrase
+
+# Every word of a run, and the word on each side, must be tagged with this probability.
+SURE = 0.8
+QUOTES = "\"'([«„“‘"
+NO_NAMES = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.NUMBERS
+
+
+def drop_second_thoughts(tokens: list[Token], changes: Collection[Change]) -> list[Token]:
+    """One with a spoken sign counts among the corrections, and any other among the stutters."""
+    written: list[Token] = []
+    for passage in cues.passages(tokens):
+        written += _mended(passage, changes) if cues.has_cue(passage) else passage
+    return written
+
+
+def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
+    tags = tagger.tag(passage)
+    # From the end, so that the earlier runs keep their places.
+    for start, end in reversed(list(_sure_runs(tags.words))):
+        before, run, rest = passage[:start], passage[start:end], passage[end:]
+        if _kind(run, rest) not in changes:
+            continue
+        old, repair = run[: cues.find_sign(run) or None], _clause(rest)
+        if new := values.carried_over(at(before, start - 1), old, repair):
+            if repair[-1].marks == "," and tags.marks[end + len(repair) - 1] > 0.5:
+                new[-1] = new[-1].ending_in("")
+            passage = before + _in_place_of(run, new + rest[len(repair) :], at(before, start - 1))
+    return passage
+
+
+def _sure_runs(chances: Sequence[float]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for goes, group in groupby(chances, key=lambda chance: chance > 0.5):
+        end = start + len(list(group))
+        if goes and all(max(p, 1 - p) >= SURE for p in chances[max(start - 1, 0) : end + 1]):
+            yield start, end
+        start = end
+
+
+def _kind(run: list[Token], rest: Sequence[Token]) -> Change | None:
+    """None, unless the run has a sign or is begun again, and a repair follows."""
+    if not (repair := _clause(rest)) or any(token.text.startswith("[") for token in run + repair):
+        return None
+    if not (sign := cues.find_sign(run)):
+        restarts = len(run) <= cues.LONGEST_RESTART and cues.begins_again(run[0], repair[0])
+        return Change.STUTTERS if restarts else None
+    said = filter(None, (find_phrase(run, index, cues.SIGNS) for index in range(sign, len(run))))
+    is_weak = [*said] in ([weak] for weak in cues.WEAK)
+    return None if is_weak and _runs_on(run, repair) else Change.CORRECTIONS
+
+
+def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:
+    """Whether a clause follows the repair with no link: "on Friday, sorry, Saturday I'm away"."""
+    unlinked = takewhile(lambda token: token.key not in english.LINKS, repair)
+    subjects = [index for index, token in enumerate(unlinked) if token.key in english.SUBJECTS]
+    return bool(subjects and subjects[0]) and not any(t.key in english.SUBJECTS for t in run)
+
+
+def _clause(tokens: Sequence[Token]) -> list[Token]:
+    spoken = list(takewhile(lambda token: token.word, tokens))
+    end = next((index for index, token in enumerate(spoken) if token.marks), len(spoken))
+    return spoken[: end + 1]
+
+
+def _in_place_of(run: Sequence[Token], rest: list[Token], before: Token) -> list[Token]:
+    """The repair gets the capital, opening quote and question mark of what it replaces."""
+    first, old = rest[0], run[0]
+    if before.ends_sentence:
+        first = first.capitalized() if old.is_capital else first
+    elif old.key == first.key:
+        first = first.written(first.text.replace(first.word, old.word))
+    elif run[-1].ends_sentence and _is_common(first, old):
+        first = first.written(first.text.lower())
+    quotes = "".join(c for c in old.opening if c in QUOTES and c not in first.opening)
+    rest = [replace(first, text=quotes + first.text, gap=old.gap), *rest[1:]]
+    if not before.ends_sentence and any("?" in token.marks for token in run):
+        end = next((i for i, token in enumerate(rest) if token.ends_sentence), len(rest) - 1)
+        if rest[end].marks in ("", "."):
+            rest[end] = rest[end].ending_in("?")
+    return rest
+
+
+def _is_common(first: Token, old: Token) -> bool:
+    """Whether its capital only came from the full stop after the sign."""
+    if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
+        return False
+    return first.key in NO_NAMES or old.word.islower()

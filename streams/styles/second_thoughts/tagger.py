@@ -1,0 +1,71 @@
+"""Runs the model that marks which words were taken back. `python -m training` makes it."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding
+from tokenizers.implementations import BertWordPieceTokenizer
+
+from streams.engine.parakeet.sessions import open_session
+from streams.styles.tokens import EDGE, Token, is_set_off
+
+WEIGHTS = Path(__file__).with_name("tagger.onnx")
+MAX_PIECES = 160
+
+
+class Tags(NamedTuple):
+    """For each token, the probability that it should go."""
+
+    words: list[float]
+    marks: list[float]
+    """Of the mark after it alone, as with the second comma in "boil, I mean steam, the rice"."""
+
+
+def tag(passage: Sequence[Token]) -> Tags:
+    return _tag(units(passage))
+
+
+def units(passage: Sequence[Token]) -> tuple[str, ...]:
+    """Each word and then its mark, which may be empty. A pause counts as a comma."""
+    found: list[str] = []
+    for token, after in pairwise([*passage, EDGE]):
+        paused = bool(after.word) and not after.opening and is_set_off(token, after)
+        found += token.opening + token.key, token.marks or "," * paused
+    return tuple(found)
+
+
+def tokenizer_for(pieces: Sequence[str]) -> BertWordPieceTokenizer:
+    tokenizer = BertWordPieceTokenizer({piece: index for index, piece in enumerate(pieces)})
+    tokenizer.enable_truncation(MAX_PIECES)
+    return tokenizer
+
+
+def first_pieces(encoding: Encoding) -> dict[int, int]:
+    """Where each unit begins. Its first piece carries its tag."""
+    owners = reversed(list(enumerate(encoding.word_ids)))
+    return {unit: position for position, unit in owners if unit is not None}
+
+
+@cache
+def load() -> tuple[onnxruntime.InferenceSession, BertWordPieceTokenizer]:
+    session = open_session(WEIGHTS, threads=1)
+    pieces = session.get_modelmeta().custom_metadata_map["pieces"]
+    return session, tokenizer_for(pieces.split())
+
+
+def _run(said: tuple[str, ...]) -> Tags:
+    session, tokenizer = load()
+    # A lone surrogate is no text to the tokenizer.
+    encoding = tokenizer.encode([u.encode(errors="replace").decode() for u in said], None, True)
+    [[chances]] = session.run(None, {"pieces": np.array([encoding.ids], np.int64)})
+    first = first_pieces(encoding)
+    found = [float(chances[first[unit]]) if unit in first else 0 for unit in range(len(said))]
+    return Tags(found[::2], found[1::2])
+
+
+_tag = lru_cache(maxsize=4096)(_run)

@@ -1,0 +1,1 @@
+"""Makes the tagger of second thoughts. README.md has the method."""
