@@ -55,6 +55,7 @@ class Cursor:
             keys = "\n".join(lines) if breaks else typeable(text.written)
             before, erased = await self._typist.before_cursor(field, focus), ""
             if text.style in (Style.PROSE, Style.CHAT):
+                keys = line_breaks.with_list_apart(before, keys)
                 erased, keys = await self._join(before, keys, text.language, focus)
             else:
                 keys = joining.spaced(before, keys)

@@ -25,3 +25,9 @@ def allowed_in(app: str, field: Field, rules: Mapping[str, str], own_base: Style
     if app and app_rules.style_of(app, rules):
         return own_base is not Style.TERMINAL
     return True if field.multiline or app_rules.style_of(app, HARMLESS) else None
+
+
+def with_list_apart(before: str, keys: str) -> str:
+    """A numbered list starts on a line of its own. Keys with a break are known to allow another."""
+    is_list = keys.startswith("1. ") and "\n2. " in keys
+    return f"\n{keys}" if is_list and f"{before} ".splitlines()[-1].strip() else keys

@@ -11,10 +11,13 @@ from streams.styles import chinese, segments, take_backs, terminal
 from streams.styles.addresses import find_addresses
 from streams.styles.fillers import drop_fillers
 from streams.styles.language import OTHER, TABLES, guess
+from streams.styles.layout import lay_out
 from streams.styles.numbers import find_numbers
+from streams.styles.numbers.series import find_series
 from streams.styles.punctuation import obey_punctuation
 from streams.styles.rewrite import Rewrite
 from streams.styles.second_thoughts import drop_second_thoughts
+from streams.styles.spelling import without_spellings, write_spelled_names
 from streams.styles.style import ALL, Change, Style
 from streams.styles.tables.chinese import CHINESE
 from streams.styles.tokens import Token, at, render, split
@@ -87,6 +90,8 @@ def _pass(
     spoken = _language(tokens, style, language)
     if spoken in TABLES:
         tokens = _mend(tokens, style, spoken, changes, guessed)
+    if style is Style.PROSE and Change.LAYOUT in changes and spoken == "en":
+        tokens = lay_out(tokens)
     if style is Style.TERMINAL:
         tokens = terminal.as_one_line(tokens, Change.NUMBERS in changes and spoken == "en")
         if Change.PUNCTUATION in changes and spoken in TABLES:
@@ -117,7 +122,7 @@ def _language(tokens: list[Token], style: Style, language: str) -> str:
     if language != languages.AUTO:
         return languages.spoken(language)
     # Commands have few common words, and most are English.
-    found = guess(tokens)
+    found = guess(without_spellings(tokens))
     return "en" if style is Style.TERMINAL and found == OTHER else found
 
 
@@ -125,6 +130,8 @@ def _mend(
     tokens: list[Token], style: Style, language: str, changes: Collection[Change], guessed: bool
 ) -> list[Token]:
     table, is_prose = TABLES[language], style is not Style.TERMINAL
+    if Change.CORRECTIONS in changes and language == "en" and is_prose:
+        tokens = write_spelled_names(tokens)
     # A command may repeat a word on purpose. Fillers go afterwards, since they are evidence.
     second_thoughts = {*changes} & {Change.CORRECTIONS, *[Change.STUTTERS] * is_prose}
     if second_thoughts and language == "en":
@@ -135,6 +142,7 @@ def _mend(
         tokens = _rewrite(tokens, find_addresses, language)
     if Change.NUMBERS in changes:
         tokens = _rewrite(tokens, find_numbers, language)
+        tokens = _rewrite(tokens, find_series, language) if is_prose else tokens
     if Change.PUNCTUATION in changes and is_prose:
         tokens = obey_punctuation(tokens, table, lambda run: _is_one_number(run, language))
     if Change.CORRECTIONS in changes:

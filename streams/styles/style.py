@@ -23,6 +23,7 @@ class Change(StrEnum):
     PUNCTUATION = "punctuation"
     NUMBERS = "numbers"
     ADDRESSES = "addresses"
+    LAYOUT = "layout"
 
     @property
     def label(self) -> str:
@@ -38,4 +39,5 @@ _LABELS = {
     Change.PUNCTUATION: "Obey spoken punctuation, symbols, new lines and bullet points",
     Change.NUMBERS: "Write numbers, money, dates and times in figures",
     Change.ADDRESSES: "Write email and web addresses",
+    Change.LAYOUT: "Lay out greetings, sign-offs and numbered lists, in prose",
 }
