@@ -166,9 +166,8 @@ class Examples:
     def _followed(self, line: str) -> str:
         """Another thought comes after a sign, and takes nothing back."""
         aside, other = self._random.choice(ASIDES), self._random.choice(self._meant)
-        return (
-            f"{line.rstrip('.')}{self._random.choice(',.') * line.endswith('.')} {aside}, {other}"
-        )
+        first = line[:-1] + self._random.choice(",.") if line.endswith(".") else line
+        return f"{first} {aside}, {other}"
 
     def _unmendable(self, line: str) -> str:
         """The repair comes too late for deleting to mend it: "Ask Ann about it, no, Bo"."""

@@ -21,7 +21,7 @@ from streams.engine import marks
 from streams.engine.models.catalog import MULTILINGUAL
 from streams.settings import changes_wanted, keep_first_choice
 from streams.styles.apply import commands, style_final
-from streams.styles.style import Style
+from streams.styles.style import Change, Style
 
 
 @click.command()
@@ -73,6 +73,9 @@ def transcribe(
         keep_first_choice()
     model, language = choice_for_run(model_name, language, download)
     style, changes = Style(style_name), changes_wanted()
+    # A subtitle or a speaker's turn is one line, where "1." would read worse than "First,".
+    if speakers or output_format in ("srt", "vtt"):
+        changes -= {Change.LAYOUT}
     terms = commands(style, language, changes)
     styled = partial(style_final, style=style, language=language, changes=changes)
     count = speakers if isinstance(speakers, int) else None
