@@ -188,6 +188,14 @@ def test_files_and_devices_are_verbatim_unless_they_ask(scripted, tmp_path):
         assert socket.transcribe(say())["text"] == HEARD
 
 
+def test_subtitles_keep_the_words_that_count_a_list(scripted, tmp_path):
+    server, clip = scripted(), tmp_path / "clip.wav"
+    clip.write_bytes(encode(say()))
+    server.script(text="First, book it. Second, pay.")
+    assert server("transcribe", clip, "--style", "prose") == "1. Book it.\n2. Pay."
+    assert "First, book it." in server("transcribe", clip, "--style", "prose", "--format", "srt")
+
+
 def test_a_microphone_session_may_ask_too(scripted, sound):
     server = scripted(PULSE_SERVER=sound.environment["PULSE_SERVER"]).start(command="start")
     server.script(text=HEARD)

@@ -26,6 +26,7 @@ def drop_second_thoughts(tokens: list[Token], changes: Collection[Change]) -> li
 
 def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
     tags = tagger.tag(passage)
+    strays = {id(t) for t, word, mark in zip(passage, *tags, strict=True) if mark > 0.5 > word}
     # From the end, so that the earlier runs keep their places.
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
@@ -33,7 +34,7 @@ def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
             continue
         old, repair = run[: cues.find_sign(run) or None], _clause(rest)
         if new := values.carried_over(at(before, start - 1), old, repair):
-            if repair[-1].marks == "," and tags.marks[end + len(repair) - 1] > 0.5:
+            if repair[-1].marks == "," and id(repair[-1]) in strays:
                 new[-1] = new[-1].ending_in("")
             passage = before + _in_place_of(run, new + rest[len(repair) :], at(before, start - 1))
     return passage
@@ -52,12 +53,12 @@ def _kind(run: list[Token], rest: Sequence[Token]) -> Change | None:
     """None, unless the run has a sign or is begun again, and a repair follows."""
     if not (repair := _clause(rest)) or any(token.text.startswith("[") for token in run + repair):
         return None
-    if not (sign := cues.find_sign(run)):
-        restarts = len(run) <= cues.LONGEST_RESTART and cues.begins_again(run[0], repair[0])
-        return Change.STUTTERS if restarts else None
-    said = filter(None, (find_phrase(run, index, cues.SIGNS) for index in range(sign, len(run))))
-    is_weak = [*said] in ([weak] for weak in cues.WEAK)
-    return None if is_weak and _runs_on(run, repair) else Change.CORRECTIONS
+    signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
+    restarts = len(run) <= cues.LONGEST_RESTART and cues.begins_again(run[0], repair[0])
+    if restarts and signs <= {*cues.FILLERS}:
+        return Change.STUTTERS
+    is_weak = signs <= {*cues.WEAK}
+    return None if not signs or (is_weak and _runs_on(run, repair)) else Change.CORRECTIONS
 
 
 def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:

@@ -3,18 +3,38 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from streams.styles.tables.english import ENGLISH
 from streams.styles.tokens import Token, by_first_word, find_phrase
 
+FILLERS = (*ENGLISH.fillers, "err")
 # These are also answers, apologies and asides.
 WEAK = (
-    *("no", "sorry", "actually", "wait", "oops", "i mean", "excuse me", "pardon", "well"),
-    *("um", "umm", "uh", "uhh", "er", "err", "erm"),
+    "no",
+    "sorry",
+    "actually",
+    "wait",
+    "oops",
+    "i mean",
+    "excuse me",
+    "pardon",
+    "well",
+    *FILLERS,
 )
 STRONG = (
     *("no wait", "i meant", "rather", "make that", "make it", "correction", "scratch that"),
     *("strike that", "hang on", "hold on", "never mind", "forget that", "let me rephrase"),
     *("on second thought", "my mistake", "should be", "should say", "i guess", "instead", "whoops"),
-    *("nope", "no weight", "or even", "or better", "better yet", "more specifically", "that is"),
+    *(
+        "nope",
+        "no weight",
+        "or even",
+        "let's say",
+        "more like",
+        "or better",
+        "better yet",
+        "more specifically",
+        "that is",
+    ),
 )
 SIGNS = by_first_word(WEAK + STRONG)
 LONGEST_RESTART = 8
