@@ -132,7 +132,9 @@ class Engine:
             label=label,
             hints=replace(hints, language=language, expected=expected),
             partials=partials,
-            vocabulary=self.vocabulary,
+            vocabulary=self.vocabulary.speaking(
+                expected if language == languages.AUTO else [language]
+            ),
             second=second if language == languages.AUTO else None,
         )
         scheduler.add(transcription, exclusive)

@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice, pairwise
+from typing import NamedTuple
 
 from streams.engine import chinese
 from streams.engine.events import Word
 from streams.engine.homophones import Homophones
+from streams.engine.languages import spoken
 from streams.engine.omissions import MARKS, OMITTED, OMITTED_CAPITAL, close_gaps
+from streams.engine.spellings import Spellings
 from streams.engine.text import UNSPACED, continuing
 
 # A letter of a script that puts spaces between its words.
@@ -19,6 +23,7 @@ APOSTROPHE = "['\u2018\u2019\u02bc\u00b4\u2032]"
 # An apostrophe inside a word ends a name only before these: Don's and Don'll, but not don't.
 CLITIC = rf"{APOSTROPHE}(?:s|d|m|ll|re|ve)(?!{LETTER})"
 WORD_END = rf"(?!{LETTER})(?:(?={CLITIC})|(?!{APOSTROPHE}{LETTER}))"
+CONTRACTION = re.compile(rf"(?!{CLITIC}){APOSTROPHE}{LETTER}")
 BEFORE_APOSTROPHE = re.compile(rf"({LETTER}+){APOSTROPHE}\Z")
 # French and Italian words that lose their vowel before another: d'Anna, dell'Italia.
 ELIDED = re.compile(r"[cdjlmnst]|\w*qu|(?:a|co|da|de|ne|que|su)ll|un|quest", re.IGNORECASE)
@@ -26,6 +31,7 @@ VOWELS = "aeiouhy"
 BEFORE_HYPHEN = re.compile(rf"({LETTER}+)[\u2010\u2011-]\Z")
 AFTER_HYPHEN = re.compile(rf"[\u2010\u2011-]({LETTER}+)")
 UNSPACED_RUN = re.compile(f"{UNSPACED.pattern}+")
+LAST_WORD = re.compile(rf"[^\s{UNSPACED.pattern[1:-1]}]{{0,200}}\Z")
 NEXT_LETTER = re.compile(r"[^\w\s]*\w")
 LONGEST_WORD = 40
 ORDINARY_WORD = re.compile(rf"(?:[^\W\d_]|{APOSTROPHE}|-)+[,.!?]?")
@@ -47,19 +53,21 @@ def begins_sentence(before: str) -> bool:
     return not before or before.endswith(SENTENCE_ENDS)
 
 
-def _has_inner_capital(term: str) -> bool:
-    """Nobody writes GitHub otherwise, but Mark, IT and The Office are ordinary words too."""
-    return any(a.islower() and b.isupper() for a, b in pairwise(term))
+class Found(NamedTuple):
+    start: int
+    end: int
+    written: str
 
 
-def _is_part_of_word(found: re.Match[str], written: str) -> bool:
+def _is_part_of_word(text: str, found: Found) -> bool:
     """As Neil is of O'Neil, and Ann of Mary-Ann. Not as in d'Anna, or in Anna-approved."""
-    heard, lead = found[0], (found.string, max(found.start() - LONGEST_WORD, 0), found.start())
+    start, end, written = found
+    heard, lead = text[start:end], (text, max(start - LONGEST_WORD, 0), start)
     if before := BEFORE_APOSTROPHE.search(*lead):
         vowel = unicodedata.normalize("NFD", heard.lower())[0] in VOWELS
         is_surname = before[1] == "D" and heard[0].isupper()
         return is_surname or not (vowel and ELIDED.fullmatch(before[1]))
-    sides = BEFORE_HYPHEN.search(*lead), AFTER_HYPHEN.match(found.string, found.end())
+    sides = BEFORE_HYPHEN.search(*lead), AFTER_HYPHEN.match(text, end)
     is_name = all(each.istitle() and each.isalpha() for each in (heard, written))
     return any(
         not written or (len(part) == 1 and part.isalpha()) or (is_name and part.istitle())
@@ -86,6 +94,12 @@ class Vocabulary:
     """Pairs of heard and written. What is written may be empty, or have several lines."""
     spellings: frozenset[str] = frozenset()
     """Terms that the owner listed in their own right. Their case holds, as kubectl's must."""
+    languages: tuple[str, ...] = ("en",)
+    """Those whose everyday words no term may change."""
+
+    def speaking(self, languages: Iterable[str]) -> "Vocabulary":
+        """English always counts, since its words turn up in every language."""
+        return _speaking(self, tuple(dict.fromkeys(["en", *map(spoken, languages)])))
 
     def rewrite(self, text: str, before: str = "") -> str:
         """`before` is the text that leads up to it, which tells whether a sentence begins."""
@@ -97,7 +111,9 @@ class Vocabulary:
             stable = self._mend(_settled(stable))
         starts = [word.start() for word in re.finditer(r"\S+", stable)]
         horizon = [*starts, len(stable)][max(len(starts) - self._most_words + 1, 0)]
-        ends = [found.end() for found in self._pattern.finditer(stable) if found.start() < horizon]
+        if (term := self._spellings.unfinished(straighten(stable))) < horizon:
+            horizon = len(LAST_WORD.sub("", stable[:term]))
+        ends = [found.end for found in self._find(stable) if found.start < horizon]
         shown = self._rewrite(stable[: max([horizon, *ends])], "").rstrip()
         # A last comma may yet go, with a phrase that is left out after it.
         return shown.removesuffix(",") if "" in self._written.values() else shown
@@ -110,7 +126,7 @@ class Vocabulary:
         words = tuple(word for word in words if word.text)
         spaced = [continuing(*pair) for pair in pairwise(["", *(word.text for word in words)])]
         line = self._mend("".join(spaced))
-        phrases = [self._reach(found) for found in self._pattern.finditer(line)]
+        phrases = [self._reach(line, found) for found in self._find(line)]
         if not phrases and line == "".join(spaced):
             return words
         merged: list[Word] = []
@@ -146,26 +162,44 @@ class Vocabulary:
         closed = iter(close_gaps([*chain(*pieces)], self._capitalized))
         return [" ".join(filter(None, islice(closed, len(own)))) for own in pieces]
 
-    def _reach(self, found: re.Match[str]) -> tuple[int, int]:
+    def _reach(self, line: str, found: Found) -> tuple[int, int]:
         """Its span. An omission that no space sets apart is mended together with a neighbour."""
-        line, (start, end) = found.string, found.span()
-        if self._written.get(plain(found[0])) != "":
+        start, end, written = found
+        if written:
             return start, end
         if following := NEXT_LETTER.match(line, end):
             return start, following.end()
         return start - len(line[start - 1 : start].strip()), end
 
-    def _replace(self, text: str, before: str) -> str:
-        def replacement(found: re.Match[str]) -> str:
-            written = self._written.get(plain(found[0]), found[0])
-            if _is_part_of_word(found, written):
-                return found[0]
-            capital = found[0][0].isupper() and begins_sentence(before + text[: found.start()])
-            if not written:
-                return OMITTED_CAPITAL if capital else OMITTED
-            return self._capitalized(written) if capital and "\n" not in written else written
+    def _find(self, text: str, before: str = "") -> list[Found]:
+        """From the left, the longest phrases. A replacement comes before a term of its length."""
+        phrases = [
+            Found(*each.span(), self._written.get(plain(each[0]), each[0]))
+            for each in self._pattern.finditer(text)
+        ]
+        for start, end, term in self._spellings.find(straight := straighten(text)):
+            if text[start:end] == term or text[start:end] in self.spellings:
+                continue
+            begins = begins_sentence(before + text[:start])
+            if not CONTRACTION.match(text, end) and self._spellings.is_meant(
+                straight[start:end], straighten(term), begins
+            ):
+                phrases.append(Found(start, end, term))
+        found: list[Found] = []
+        for each in sorted(phrases, key=lambda each: (each.start, -each.end)):
+            if not ((found and each.start < found[-1].end) or _is_part_of_word(text, each)):
+                found.append(each)
+        return found
 
-        replaced = self._pattern.sub(replacement, text)
+    def _replace(self, text: str, before: str) -> str:
+        replaced = text
+        for start, end, written in reversed(self._find(text, before)):
+            capital = text[start].isupper() and begins_sentence(before + text[:start])
+            if not written:
+                written = OMITTED_CAPITAL if capital else OMITTED
+            elif capital and "\n" not in written:
+                written = self._capitalized(written)
+            replaced = replaced[:start] + written + replaced[end:]
         for stopped in self._stopped_snippets:
             if stopped.endswith(".."):
                 replaced = replaced.replace(stopped, stopped[:-1])
@@ -184,8 +218,12 @@ class Vocabulary:
 
     @cached_property
     def _written(self) -> dict[str, str]:
-        spellings = [(term, term) for term in self.terms if _has_inner_capital(term)]
-        return {plain(heard): written for heard, written in (*spellings, *self.replacements)}
+        return {plain(heard): written for heard, written in self.replacements}
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        ranked = sorted(reversed(self.terms), key=self.spellings.__contains__)
+        return Spellings({straighten(term): term for term in ranked}, self.languages)
 
     @cached_property
     def _stopped_snippets(self) -> tuple[str, ...]:
@@ -216,3 +254,9 @@ class Vocabulary:
             start = rf"(?:{start}|(?={UNSPACED.pattern}))"
             end = rf"(?:{end}|(?<={UNSPACED.pattern}))"
         return re.compile(rf"{start}(?:{phrases or '(?!)'}){end}", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4)
+def _speaking(vocabulary: Vocabulary, languages: tuple[str, ...]) -> Vocabulary:
+    """Kept, since a long list takes a while to index."""
+    return replace(vocabulary, languages=languages)
