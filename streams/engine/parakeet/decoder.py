@@ -82,11 +82,12 @@ class Lattice:
         self._mask = mask
         self.end = first + len(frames)
         self._decoder, self._frames, self._first, self._abort = decoder, frames, first, abort
-        self._options: dict[tuple[int, tuple[Token, ...]], Options] = {}
-        self._predictions: dict[tuple[Token, ...], tuple[Samples, Samples]] = {}
+        # By the prediction, since the tokens may hold a term that the model has not seen.
+        self._options: dict[tuple[int, bytes], Options] = {}
+        self._predictions: dict[tuple[int, bytes], tuple[Samples, Samples]] = {}
 
     def options(self, search: Search) -> Options:
-        if (key := (search.frame, search.tokens)) not in self._options:
+        if (key := (search.frame, search.prediction.tobytes())) not in self._options:
             self._abort.check()
             frame = self._frames[search.frame - self._first]
             self._options[key] = self._decoder.weigh(frame, search.prediction, self._mask)
@@ -99,8 +100,8 @@ class Lattice:
         odds = np.exp(scores - scores.max())
         probability = float(odds[token] / odds.sum())
         tokens = (*search.tokens, Token(token, search.frame, max(skip, 1), probability))
-        if tokens not in self._predictions:
-            self._predictions[tokens] = self._decoder.predict(token, search.memory)
+        if (key := (token, search.prediction.tobytes())) not in self._predictions:
+            self._predictions[key] = self._decoder.predict(token, search.memory)
         crowded = sum(t.frame == search.frame for t in tokens[-MAX_TOKENS_A_FRAME:])
         skip = max(skip, crowded == MAX_TOKENS_A_FRAME)
-        return Search(search.frame + skip, tokens, *self._predictions[tokens])
+        return Search(search.frame + skip, tokens, *self._predictions[key])
