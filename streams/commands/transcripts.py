@@ -109,6 +109,7 @@ def recording_ids(names: Iterable[str]) -> Iterator[str]:
 
 
 def _json_line(name: str, fields: Json) -> str:
+    fields = {key: value for key, value in fields.items() if key != "lower_case"}
     line = json.dumps({"file": click.format_filename(name), **fields}, ensure_ascii=False)
     # JSON itself escapes only the first 32 control characters.
     return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"

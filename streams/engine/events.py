@@ -52,6 +52,8 @@ class Final:
     """The last one heard, where the model says."""
     warnings: tuple[str, ...] = ()
     """What was left out of a file, or is doubtful in it."""
+    lower_case: tuple[str, ...] = ()
+    """The words in it that begin a term of the owner's, and take no capital, as npm doesn't."""
 
 
 @dataclass(frozen=True)

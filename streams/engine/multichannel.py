@@ -79,6 +79,7 @@ class MultichannelTranscription:
             text=text.join(segment.text for segment in segments),
             segments=tuple(segments),
             warnings=tuple(marks.warnings(segments)),
+            lower_case=tuple(word for final in finals for word in final.lower_case),
         )
 
     def _end(self, ending: Ending) -> None:

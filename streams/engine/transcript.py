@@ -48,8 +48,8 @@ class Transcript:
 
     def final(self, duration_ms: int) -> Final:
         joined = text.join(segment.text for segment in self.segments)
-        warnings = marks.warnings(self.segments)
-        return Final(joined, tuple(self.segments), duration_ms, self.language, tuple(warnings))
+        warnings, small = tuple(marks.warnings(self.segments)), self.vocabulary.lower_case(joined)
+        return Final(joined, tuple(self.segments), duration_ms, self.language, warnings, small)
 
     def _segment(self, window: Window, reading: Reading) -> Segment:
         start = to_ms(max(window.start, window.speech_start - DECAY))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from streams.engine import chinese
 from streams.engine.events import Word
+from streams.engine.everyday import is_everyday
 from streams.engine.homophones import Homophones
 from streams.engine.languages import spoken
 from streams.engine.omissions import MARKS, OMITTED, OMITTED_CAPITAL, close_gaps
@@ -147,6 +148,12 @@ class Vocabulary:
         ending = [replace(w, text=self._without_stop_after_snippet(w.text)) for w in kept[-1:]]
         return (*kept[:-1], *ending)
 
+    def lower_case(self, text: str) -> tuple[str, ...]:
+        """Its words that begin a term and take no capital, as npm doesn't."""
+        firsts = {term.partition(" ")[0] for term in self.spellings if term[0].islower()}
+        found = firsts.intersection(re.findall(r"\w+(?:-\w+)*", text))
+        return tuple(sorted(word for word in found if not is_everyday(word, self.languages)))
+
     def _mend(self, text: str) -> str:
         if not (self._has_unspaced and any(chinese.runs(text)) and self._homophones):
             return text
@@ -222,8 +229,8 @@ class Vocabulary:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        ranked = sorted(reversed(self.terms), key=self.spellings.__contains__)
-        return Spellings({straighten(term): term for term in ranked}, self.languages)
+        ranked = sorted(self.terms, key=lambda term: term not in self.spellings)
+        return Spellings({straighten(term): term for term in reversed(ranked)}, self.languages)
 
     @cached_property
     def _stopped_snippets(self) -> tuple[str, ...]:

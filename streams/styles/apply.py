@@ -45,6 +45,10 @@ def style_final(
     def settle(tokens: list[Token]) -> list[Token]:
         if style is Style.VERBATIM:
             return tokens
+        if style is not Style.TERMINAL:
+            tokens = [
+                t.as_term() if t.word.split("'")[0] in final.lower_case else t for t in tokens
+            ]
         tokens = _settled(tokens, lambda each: one_pass(each, *asked))
         if has_chinese and style is Style.TERMINAL:
             return _settled(chinese.glued(tokens), lambda each: _pass(each, *asked))

@@ -33,7 +33,7 @@ class Token:
     start_ms: int = 0
     end_ms: int = 0
     is_argument: bool = field(default=False, compare=False)
-    """Whether the terminal style has written it, so that its capitals and marks were asked for."""
+    """Whether its capitals and marks were asked for: in the terminal style, or by a term."""
 
     opening: str = field(init=False, compare=False)
     word: str = field(init=False, compare=False)
@@ -69,6 +69,9 @@ class Token:
 
     def written(self, text: str) -> "Token":
         return replace(self, text=text)
+
+    def as_term(self) -> "Token":
+        return replace(self, is_argument=True)
 
     def through(self, last: "Token", text: str) -> "Token":
         """One token in place of this one and all up to `last`."""

@@ -1,14 +1,18 @@
 """A term is written as the owner wrote it, and leaves everyday words alone."""
 
+import json
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.engine.events import Word
+from streams.engine.events import Final, Word
 from streams.engine.vocabulary import Vocabulary
+from streams.styles.apply import style_final
+from streams.styles.style import Style
 from tests.support.rewrites import cases
+from tests.support.speech import encode, say
 
 JARGON = "Postgres", "Next.js", "getUserById", "npm", "iPhone", "Krishnamurthy", "kubectl", "AWS"
 MARKED = "C++", ".NET", "GPT-4.1", "S3", "O'Neil", "Zyx, Inc.", "Yahoo!", "St. Kitts", "max_rows"
@@ -104,3 +108,29 @@ def test_no_letter_changes_and_stable_text_only_grows(spoken):
     words = VOCABULARY.rewrite_words(timed(heard))
     assert " ".join(word.text for word in words) == whole
     assert sum(word.end_ms - word.start_ms for word in words) == len(spoken)
+
+
+@pytest.mark.parametrize("style", [Style.PROSE, Style.CHAT])
+@pytest.mark.parametrize(
+    ("heard", "written"),
+    [
+        ("Um, NPM is slow! Uh, iphone too!", "npm is slow! iPhone too!"),
+        ("Done, new line, kubectl's next!", "Done\nkubectl's next!"),
+        ("Um, lobster on next dot js!", "Lobster on Next.js!"),
+    ],
+)
+def test_a_style_gives_a_term_no_capital(style, heard, written):
+    text = VOCABULARY.rewrite(heard)
+    final = Final(text, (), 0, lower_case=VOCABULARY.lower_case(text))
+    assert style_final(final, style, "en").text == written
+
+
+def test_from_any_model_through_a_style(scripted, tmp_path):
+    server, clip = scripted(), tmp_path / "clip.wav"
+    clip.write_bytes(encode(say()))
+    server("vocabulary", "add", "npm", "Next.js", "Maison")
+    server.start().script(text="Um, NPM runs next JS in the maison.")
+    asked = "transcribe", clip, "--style", "prose", "--format", "json", "--language"
+    reply = json.loads(server(*asked, "en"))
+    assert (reply["text"], "lower_case" in reply) == ("npm runs Next.js in the Maison.", False)
+    assert json.loads(server(*asked, "fr"))["text"].endswith("Next.js in the maison.")
