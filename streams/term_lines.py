@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from django.utils.text import Truncator
+
 from common.errors import OwnerError
 from common.text_files import text_of
 from streams.engine.text import one_line, without_controls
@@ -83,6 +85,21 @@ def as_line(term: Term) -> str:
         return f"{_quoted(term.heard)},{_quoted(term.written)}"
     marked = COMMENT.match(line) or line.startswith('"') or OPEN_CELL.search(line)
     return line if _cells(line) == [line] and not marked else _quoted(line)
+
+
+def readings(terms: list[Term]) -> list[str]:
+    """How each line was read, replacements first. `warnings` tells of words that are left out."""
+    return [
+        f"Replacement: “{term.heard}” will be written as “{_short(term.written)}”."
+        if term.heard
+        else f"Term: “{term.written}”."
+        for term in sorted(terms, key=lambda term: not term.heard)
+        if term.written
+    ]
+
+
+def _short(written: str) -> str:
+    return Truncator(one_line(written)).chars(LONGEST)
 
 
 def warnings(terms: list[Term]) -> list[str]:

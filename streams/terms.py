@@ -67,9 +67,16 @@ def remove(line: str) -> None:
     Term.objects.filter(id__in=[term.id for term in found]).delete()
 
 
-def remove_undoably(term: Term) -> None:
-    Term.objects.filter(id=term.id).delete()
-    undoable.add([Change(term, None)])
+def remove_undoably(*removed: Term) -> None:
+    if removed:
+        Term.objects.filter(id__in=[term.id for term in removed]).delete()
+        undoable.add([Change(term, None) for term in removed])
+
+
+def search(query: str) -> list[Term]:
+    """Those with every word of it, on either side. SQLite would ignore case only in ASCII."""
+    words = plain(query).split()
+    return [term for term in Term.objects.all() if all(w in plain(str(term)) for w in words)]
 
 
 def undo(key: str) -> None:

@@ -28,8 +28,8 @@ def add(entries: tuple[str, ...], replace: bool) -> None:
     _add(parsed, replace)
     for term in parsed:
         click.echo(f"Added {term}")
-    for warning in term_lines.warnings(parsed):
-        click.echo(warning, err=True)
+    for line in (*term_lines.readings(parsed), *term_lines.warnings(parsed)):
+        click.echo(line, err=True)
 
 
 @vocabulary.command()
@@ -57,11 +57,11 @@ def list_terms(as_json: bool) -> None:
 @click.argument("file", type=click.File("rb"))
 @replace_option
 def import_file(file: IO[bytes], replace: bool) -> None:
-    """Add the entries of a UTF-8 text or CSV file, one a line. FILE may be - for stdin."""
+    """Add the entries of a text or CSV file in UTF-8 or UTF-16, one a line. - is stdin."""
     parsed = term_lines.parse_file(file.read(term_lines.LARGEST_FILE + 1))
     click.echo(f"Added {_add(parsed, replace)}. The vocabulary now has {Term.objects.count()}.")
-    for warning in term_lines.list_warnings(parsed):
-        click.echo(warning, err=True)
+    for line in (*term_lines.readings(parsed), *term_lines.list_warnings(parsed)):
+        click.echo(line, err=True)
 
 
 def _add(parsed: list[Term], replace: bool) -> int:

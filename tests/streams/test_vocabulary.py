@@ -1,4 +1,5 @@
 import json
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
@@ -217,3 +218,46 @@ def test_the_page(scripted, open_dashboard):
     assert StreamClient(server).send(say()).finish()["text"] == "<b>bold</b> words"
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("main")).to_contain_text("Nothing yet")
+
+
+def test_the_commands_say_how_each_line_was_read(hex):
+    file = "Zoë\r\nAnna,Marek\r\n".encode("utf-16")
+    assert hex.run("vocabulary", "import", "-", stdin=file).stderr.splitlines() == [
+        "Replacement: “Anna” will be written as “Marek”.",
+        "Term: “Zoë”.",
+    ]
+    assert hex.run("vocabulary", "add", "Anna,Marek").stderr.strip() == "Term: “Anna,Marek”."
+
+
+def test_the_page_says_how_each_line_was_read(scripted, open_dashboard):
+    page = open_dashboard(scripted().start(), "Vocabulary")
+    page.get_by_label("Terms, one a line").fill("\n".join([*"abcdef", "Anna,<b>Marek"]))
+    page.get_by_role("button", name="Add").click()
+    told = page.locator(".messages")
+    expect(told).to_contain_text("Replacement: “Anna” will be written as “<b>Marek”. Term: “a”.")
+    expect(told).to_contain_text("Term: “d”. And 2 more")
+
+
+def test_entries_are_found_and_removed_together(scripted, open_dashboard):
+    server = scripted().start()
+    server("vocabulary", "add", "Émile", "a meal -> ÉMILE Z", "100%", "Kathryn", "Postgres")
+    before, page = server("vocabulary", "list"), open_dashboard(server, "Vocabulary")
+    rows = page.locator("tbody tr")
+    page.on("dialog", lambda dialog: dialog.accept())
+    for query, count in ("%", 1), ("MEAL z", 1), ("<i>", 0), ("émile", 2):
+        page.get_by_label("Search your entries").fill(query)
+        page.get_by_label("Search your entries").press("Enter")
+        page.wait_for_url(f"**?{urlencode({'q': query})}")
+        expect(rows).to_have_count(count)
+    page.get_by_role("button", name="Remove all 2 found").click()
+    expect(page.locator("main")).to_contain_text("No entry has “émile”")
+    assert server("vocabulary", "list") == "100%\nKathryn\nPostgres"
+    page.get_by_role("button", name="Undo").click()
+    expect(rows).to_have_count(2)
+    assert server("vocabulary", "list") == before
+    page.get_by_role("link", name="Show all").click()
+    for name in "Kathryn", "100%":
+        page.get_by_label(f"Tick {name}").check()
+    page.get_by_role("button", name="Remove ticked").click()
+    expect(rows).to_have_count(3)
+    assert server("vocabulary", "list") == "Émile\na meal → ÉMILE Z\nPostgres"
