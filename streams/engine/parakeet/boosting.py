@@ -139,9 +139,9 @@ class Booster:
         least = BELIEVABLE if regret <= CLEAR_WIN * self._boosts[spelled] else 0
         sure = max(least, min(token.probability for token in own.tokens[count:]))
         new = (token._replace(probability=sure) for token in found.tokens[count:])
-        # Where it ends inside one of the model's words, the rest of that is still to be written.
-        is_inside = min(upcoming.frame, lattice.end) > following.frame + SLACK
-        return replace(found if is_inside else own, tokens=(*start.tokens, *new))
+        # The model's path would lose the rest of a longer word, or write the stop of Inc. again.
+        fits = min(upcoming.frame, lattice.end) <= following.frame + SLACK and spelled[-1].isalnum()
+        return replace(own if fits else found, tokens=(*start.tokens, *new))
 
     def _next_word(self, lattice: Lattice, search: Search) -> tuple[Search, Search]:
         if search.frame < lattice.end:

@@ -47,3 +47,8 @@ def test_a_term_is_believed_so_that_its_speech_is_not_read_again(read):
     own, term = read(audio).words[2], read(audio, TERMS).words[2]
     assert (own.text, term.text) == ("Catherine", "Kathryn")
     assert term.confidence == max(own.confidence, BELIEVABLE)
+
+
+def test_a_mark_that_ends_a_term_is_written_once(read):
+    audio = say()
+    assert read(audio, ("Friday.",)).text == read(audio).text
