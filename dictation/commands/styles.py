@@ -5,12 +5,15 @@ import click
 
 from common.commands.output import table, tell
 from common.outbound import chat
+from common.stdio import take_stdin
+from common.text_files import lines_of
 from dictation import app_rules, style_edits
 from dictation.style_settings import APP_RULES, BUILT_IN, DEFAULT_STYLE, OWN_STYLES, REWRITING
-from dictation.writing import ChosenStyle, stored_style_for
+from dictation.trying import as_heard
+from dictation.writing import stored_style_for
 from streams.engine import languages
-from streams.engine.events import Final
 from streams.engine.text import one_line
+from streams.models import Term
 from streams.settings import LANGUAGE
 from streams.styles.style import Style
 
@@ -63,19 +66,24 @@ def remove(name: str) -> None:
 @click.option("--app", default="", help="Pick the style as if this app were in front.")
 @click.option("--language", metavar="CODE", type=click.Choice([*languages.NAMES]))
 def try_style(text: str, style: str, app: str, language: str | None) -> None:
-    """Print TEXT as it would be typed, had the model heard it."""
+    """Print TEXT as it would be typed, had the model heard it.
+
+    With - as TEXT, print a line for each line of standard input, with \\n for a line break.
+    """
     chosen = stored_style_for(app, style and DEFAULT_STYLE.field.clean(style))
-    asyncio.run(_try(chosen, Final(text, (), 0), language or LANGUAGE.get()))
-
-
-async def _try(style: ChosenStyle, heard: Final, language: str) -> None:
-    written = await style.write(heard, language, private=False)
-    click.echo(written.text)
-    if written.warning:
-        click.echo(written.warning, err=True)
-    if chat.late_requests and sys.stderr.isatty():
-        click.echo("Its model may be loading. Waiting for that, until you press Ctrl-C.", err=True)
-        await asyncio.wait(chat.late_requests.values())
+    language, vocabulary, warned = language or LANGUAGE.get(), Term.vocabulary(), {""}
+    # Lines are awaited outside the loop, where one Ctrl-C ends the wait.
+    with asyncio.Runner() as loop:
+        for line in lines_of(take_stdin()) if text == "-" else [text]:
+            heard = as_heard(line, vocabulary)
+            written, warning = loop.run(chosen.write(heard, language, private=False))
+            click.echo(written.replace("\n", "\\n") if text == "-" else written)
+            if warning not in warned:
+                warned.add(warning)
+                click.echo(warning, err=True)
+        if chat.late_requests and sys.stderr.isatty():
+            tell("Its model may be loading. Waiting for that, until you press Ctrl-C.")
+            loop.run(asyncio.wait([*chat.late_requests.values()]))
 
 
 @styles.group(invoke_without_command=True)

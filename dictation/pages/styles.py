@@ -26,9 +26,9 @@ from dictation.style_settings import (
     label_of,
     style_choices,
 )
+from dictation.trying import as_heard
 from dictation.writing import stored_style_for
-from streams.engine.events import Final
-from streams.engine.text import clean_text
+from streams.models import Term
 from streams.settings import LANGUAGE, STYLE_CHANGES
 
 MAX_TRIED_LENGTH = 2000
@@ -72,7 +72,8 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 async def try_sentence(request: HttpRequest) -> HttpResponse:
     chosen = await sync_to_async(stored_style_for)("", request.POST.get("style", ""))
-    heard = Final(clean_text(request.POST.get("text", "")[:MAX_TRIED_LENGTH]), (), 0)
+    typed = request.POST.get("text", "")[:MAX_TRIED_LENGTH]
+    heard = as_heard(typed, await sync_to_async(Term.vocabulary)())
     written = await chosen.write(heard, await sync_to_async(LANGUAGE.get)(), private=False)
     return TemplateResponse(request, "dictation/tried.html", {"written": written})
 

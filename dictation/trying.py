@@ -1,0 +1,22 @@
+"""Stands in for the engine, so that a typed sentence is written as a spoken one would be."""
+
+import re
+
+from streams.engine.events import Final, Segment, Word
+from streams.engine.text import UNSPACED, clean_text
+from streams.engine.vocabulary import Vocabulary
+
+WORD = re.compile(rf"{UNSPACED.pattern}|[^\s{UNSPACED.pattern[1:-1]}]+")
+
+
+def as_heard(typed: str, vocabulary: Vocabulary) -> Final:
+    """With the vocabulary's replacements, which come before any style."""
+    # Pasted text has no-break spaces, which no model writes.
+    heard = re.sub(r"[^\S\n]", " ", clean_text(typed))
+    text = vocabulary.rewrite(heard)
+    if text == heard or "\n" not in text:
+        return Final(text, (), 0)
+    # The styles leave a snippet alone, and know it by its word and that word's time.
+    words = tuple(Word(word, at, at + 1) for at, word in enumerate(WORD.findall(heard)))
+    segment = Segment(0, 0, len(words), text, vocabulary.rewrite_words(words))
+    return Final(text, (segment,), len(words))
