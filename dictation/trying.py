@@ -3,10 +3,17 @@
 import re
 
 from streams.engine.events import Final, Segment, Word
+from streams.engine.languages import AUTO
 from streams.engine.text import UNSPACED, clean_text
 from streams.engine.vocabulary import Vocabulary
+from streams.models import Term
+from streams.settings import spoken_languages
 
 WORD = re.compile(rf"{UNSPACED.pattern}|[^\s{UNSPACED.pattern[1:-1]}]+")
+
+
+def vocabulary_for(language: str) -> Vocabulary:
+    return Term.vocabulary().speaking(spoken_languages() if language == AUTO else [language])
 
 
 def as_heard(typed: str, vocabulary: Vocabulary) -> Final:

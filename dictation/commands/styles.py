@@ -9,11 +9,10 @@ from common.stdio import take_stdin
 from common.text_files import lines_of
 from dictation import app_rules, style_edits
 from dictation.style_settings import APP_RULES, BUILT_IN, DEFAULT_STYLE, OWN_STYLES, REWRITING
-from dictation.trying import as_heard
+from dictation.trying import as_heard, vocabulary_for
 from dictation.writing import stored_style_for
 from streams.engine import languages
 from streams.engine.text import one_line
-from streams.models import Term
 from streams.settings import LANGUAGE
 from streams.styles.style import Style
 
@@ -71,7 +70,8 @@ def try_style(text: str, style: str, app: str, language: str | None) -> None:
     With - as TEXT, print a line for each line of standard input, with \\n for a line break.
     """
     chosen = stored_style_for(app, style and DEFAULT_STYLE.field.clean(style))
-    language, vocabulary, warned = language or LANGUAGE.get(), Term.vocabulary(), {""}
+    language = language or LANGUAGE.get()
+    vocabulary, warned = vocabulary_for(language), {""}
     # Lines are awaited outside the loop, where one Ctrl-C ends the wait.
     with asyncio.Runner() as loop:
         for line in lines_of(take_stdin()) if text == "-" else [text]:

@@ -26,9 +26,8 @@ from dictation.style_settings import (
     label_of,
     style_choices,
 )
-from dictation.trying import as_heard
+from dictation.trying import as_heard, vocabulary_for
 from dictation.writing import stored_style_for
-from streams.models import Term
 from streams.settings import LANGUAGE, STYLE_CHANGES
 
 MAX_TRIED_LENGTH = 2000
@@ -73,8 +72,9 @@ def page(request: HttpRequest) -> HttpResponse:
 async def try_sentence(request: HttpRequest) -> HttpResponse:
     chosen = await sync_to_async(stored_style_for)("", request.POST.get("style", ""))
     typed = request.POST.get("text", "")[:MAX_TRIED_LENGTH]
-    heard = as_heard(typed, await sync_to_async(Term.vocabulary)())
-    written = await chosen.write(heard, await sync_to_async(LANGUAGE.get)(), private=False)
+    language = await sync_to_async(LANGUAGE.get)()
+    heard = as_heard(typed, await sync_to_async(vocabulary_for)(language))
+    written = await chosen.write(heard, language, private=False)
     return TemplateResponse(request, "dictation/tried.html", {"written": written})
 
 
