@@ -26,6 +26,9 @@ class HistoryEntry(models.Model):
     verbatim = models.TextField(blank=True, default="", db_default="")
     """What the model heard, before a style changed it. Version 0.1's entries have none."""
 
+    original = models.TextField(blank=True, default="", db_default="")
+    """The text before the owner corrected it. Empty unless they did."""
+
     app = models.CharField(max_length=100, blank=True)
     delivered = models.BooleanField(default=False)
     problem = models.TextField(blank=True)
@@ -49,12 +52,18 @@ class HistoryEntry(models.Model):
         """Those that hold every word. Not in SQL, which knows the case of ASCII letters only."""
         if not (words := _words(query)):
             return cls.kept()
-        texts = ((e, _folded(f"{e.text} {e.verbatim} {e.app}")) for e in cls.kept().iterator())
+        texts = ((e, _folded(f"{e.text} {e.heard} {e.app}")) for e in cls.kept().iterator())
         return [entry for entry, text in texts if all(word in text for word in words)]
 
     @property
     def heard(self) -> str:
-        return self.verbatim or self.text
+        return self.verbatim or self.original or self.text
+
+    def correct(self, text: str) -> None:
+        """Never brings back an entry that was deleted meanwhile."""
+        original = self.original or self.text
+        self.text, self.original = text, "" if text == original else original
+        HistoryEntry.objects.filter(id=self.id).update(text=text, original=self.original)
 
     @classmethod
     def prune(cls) -> None:

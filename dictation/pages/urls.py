@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dictation.pages import history, home, hotkeys, status, styles
+from dictation.pages import correction, history, home, hotkeys, status, styles
 
 urlpatterns = [
     path("listening/", status.listening, name="listening"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("history/recent/", home.recent, name="recent-dictations"),
     path("history/recent/clear/", home.clear, name="clear-spoken"),
     path("history/forget/", history.forget, name="forget"),
+    path("history/<int:entry_id>/", correction.page, name="correct-dictation"),
     path("history/<int:entry_id>/forget/", history.forget, name="forget"),
 ]
 sockets = [path("dashboard/microphone/", home.KeepingMicrophone.as_asgi())]
