@@ -148,6 +148,7 @@ class OwnerDictation:
             focus, problem = await self._typist.snapshot(), ""
             style = style_for(focus.target.app if focus.target else "", named)
             dictation.transcription.listen_for(style.terms(language))
+            spawn(style.prepare(language))
             match await ending.get():
                 case Final(text) as final if text:
                     if progress.was_secure and not focus.secure:

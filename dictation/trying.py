@@ -1,6 +1,7 @@
 """Stands in for the engine, so that a typed sentence is written as a spoken one would be."""
 
 import re
+from dataclasses import replace
 
 from streams.engine.events import Final, Segment, Word
 from streams.engine.languages import AUTO
@@ -21,9 +22,10 @@ def as_heard(typed: str, vocabulary: Vocabulary) -> Final:
     # Pasted text has no-break spaces, which no model writes.
     heard = re.sub(r"[^\S\n]", " ", clean_text(typed))
     text = vocabulary.rewrite(heard)
+    final = Final(text, (), 0, lower_case=vocabulary.lower_case(text))
     if text == heard or "\n" not in text:
-        return Final(text, (), 0)
+        return final
     # The styles leave a snippet alone, and know it by its word and that word's time.
     words = tuple(Word(word, at, at + 1) for at, word in enumerate(WORD.findall(heard)))
     segment = Segment(0, 0, len(words), text, vocabulary.rewrite_words(words))
-    return Final(text, (segment,), len(words))
+    return replace(final, segments=(segment,))

@@ -1,5 +1,6 @@
 """Picks the style of one of the owner's dictations, and writes its text in it."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -24,6 +25,8 @@ from streams.settings import changes_wanted
 from streams.styles.apply import commands, style_final
 from streams.styles.style import Change, Style
 
+WARM_UP = Final("It is on Monday, no, Friday.", (), 0)
+
 
 class Written(NamedTuple):
     text: str
@@ -46,6 +49,10 @@ class ChosenStyle:
     def terms(self, language: str) -> tuple[str, ...]:
         """For the decoder to listen for."""
         return commands(self.base, language, self.changes)
+
+    async def prepare(self, language: str) -> None:
+        """Loads what the style needs while the owner speaks, so that no text waits for it."""
+        await asyncio.to_thread(style_final, WARM_UP, self.base, language, self.changes)
 
     async def write(self, final: Final, language: str, *, private: bool) -> Written:
         """`private` text, such as a password, never goes to the chat service."""

@@ -73,6 +73,8 @@ class Spellings:
         words, said, parts = WORD.findall(heard), _parts(heard), _parts(term)
         if len("".join(said)) > len("".join(parts)):
             return True  # Its dot was spoken.
+        if len(words) == 1 and re.search("[a-z][A-Z]", term):
+            return True  # Nobody lists TypeScript and then dictates a typescript.
         if len(words) == len(parts) == 1:
             # Whatever its case: RAM is not Ram, nor Bill a bill.
             return not is_everyday(words[0], self._languages)

@@ -16,7 +16,7 @@ from streams.styles.numbers import find_numbers
 from streams.styles.numbers.series import find_series
 from streams.styles.punctuation import obey_punctuation
 from streams.styles.rewrite import Rewrite
-from streams.styles.second_thoughts import drop_second_thoughts
+from streams.styles.second_thoughts import drop_second_thoughts, tagger
 from streams.styles.spelling import without_spellings, write_spelled_names
 from streams.styles.style import ALL, Change, Style
 from streams.styles.tables.chinese import CHINESE
@@ -29,6 +29,7 @@ MAX_PASSES = 8
 IN_TERMINAL = ALL - {Change.PUNCTUATION}
 
 
+@tagger.remembering()
 def style_final(
     final: Final, style: Style, language: str, changes: Collection[Change] = ALL
 ) -> Final:

@@ -50,12 +50,12 @@ SENTENCE_MARKS = re.compile(r"(?<=[\w\"')\]])[,.?!…]+$")
 def as_one_line(tokens: list[Token], figures: bool) -> list[Token]:
     line = []
     for index, token in enumerate(tokens):
-        text = token.text if token.is_argument else SENTENCE_MARKS.sub("", token.text.lower())
+        text = token.text if token.is_literal else SENTENCE_MARKS.sub("", token.text.lower())
         # Without its comma, "four, eight" would be taken for one number.
         is_listed = token.marks and count_numbers([at(tokens, index + 1).key])
         if figures and is_listed and text in SMALL_NUMBERS:
             text = str(SMALL_NUMBERS.index(text))
-        if figures and not token.is_argument and GROUPED.fullmatch(text):
+        if figures and not token.is_literal and GROUPED.fullmatch(text):
             text = text.replace(",", "")
         if text.strip():
             line.append(replace(token, text=text, gap=None))
@@ -73,12 +73,12 @@ def write_symbols(tokens: list[Token]) -> list[Token]:
             index, joins, spaced = index + 1, False, True
             continue
         phrase = find_phrase(tokens, index, PHRASES)
-        if token.is_argument or (phrase and tokens[index + length(phrase) - 1].marks):
+        if token.is_literal or (phrase and tokens[index + length(phrase) - 1].marks):
             phrase = ""
         if not phrase:
             text, index = _word(tokens, index, last, joins)
             # The model guesses at its spaces too.
-            is_guess = text in ("/", "/*") and not token.is_argument
+            is_guess = text in ("/", "/*") and not token.is_literal
         else:
             index += length(phrase)
             text = _spaced(SYMBOLS[phrase], line, joins, tokens[index : index + 2], open_quotes)
@@ -90,12 +90,12 @@ def write_symbols(tokens: list[Token]) -> list[Token]:
             guessed |= {len(line)} if is_guess and not spaced else set()
             line.append(token.through(tokens[index - 1], text.strip()))
         joins, spaced = bool(phrase) and not text.endswith(" "), False
-    line = [t if t.is_argument else _as_argument(t) for t in line]
+    line = [t if t.is_literal else _as_argument(t) for t in line]
     return _without_risky_spaces(line, guessed)
 
 
 def _as_argument(token: Token) -> Token:
-    return replace(token, text=SENTENCE_MARKS.sub("", token.text), is_argument=True)
+    return replace(token, text=SENTENCE_MARKS.sub("", token.text), is_literal=True)
 
 
 def _without_risky_spaces(line: list[Token], guessed: set[int]) -> list[Token]:
@@ -118,7 +118,7 @@ def _command(line: Sequence[Token]) -> shell.Command:
 
 def _is_space(tokens: Sequence[Token], index: int, line: Sequence[Token], joins: bool) -> bool:
     """Not the word of "my underscore space", or of a quoted "free some space now"."""
-    if tokens[index].text != "space" or tokens[index].is_argument:
+    if tokens[index].text != "space" or tokens[index].is_literal:
         return False
     if not line or index == len(tokens) - 1 or (joins and line[-1].text.endswith(("_", "-"))):
         return bool(line) and line[-1].text in ("-", "--")
@@ -131,7 +131,7 @@ def _word(tokens: Sequence[Token], index: int, last: Token, joins: bool) -> tupl
     """The text of a word, and where the next begins. Letters that are spelled out make one."""
     text, end = _cased(tokens, index)
     is_option = joins and last.text == "-"
-    if tokens[index].is_argument:
+    if tokens[index].is_literal:
         return text, end
     if text in DIGITS and (joins or last.text.startswith("-")):
         return str(DIGITS.index(text)), end
@@ -149,7 +149,7 @@ def _word(tokens: Sequence[Token], index: int, last: Token, joins: bool) -> tupl
 def _cased(tokens: Sequence[Token], index: int) -> tuple[str, int]:
     """A word, with the capital that was asked for: "capital D", "capital downloads"."""
     token, after = at(tokens, index), at(tokens, index + 1)
-    asks = token.text in CAPITAL and not token.is_argument and after.text[0].isalpha()
+    asks = token.text in CAPITAL and not token.is_literal and after.text[0].isalpha()
     if not asks or find_phrase(tokens, index + 1, PHRASES):
         return token.text, index + 1
     word = LETTERS.get(after.text, after.text)

@@ -32,7 +32,7 @@ class Token:
     segment: int = 0
     start_ms: int = 0
     end_ms: int = 0
-    is_argument: bool = field(default=False, compare=False)
+    is_literal: bool = field(default=False, compare=False)
     """Whether its capitals and marks were asked for: in the terminal style, or by a term."""
 
     opening: str = field(init=False, compare=False)
@@ -71,7 +71,7 @@ class Token:
         return replace(self, text=text)
 
     def as_term(self) -> "Token":
-        return replace(self, is_argument=True)
+        return replace(self, is_literal=True)
 
     def through(self, last: "Token", text: str) -> "Token":
         """One token in place of this one and all up to `last`."""
@@ -85,7 +85,7 @@ class Token:
 
     def capitalized(self) -> "Token":
         """Not iPhone, k8s or an address."""
-        if self.is_argument:
+        if self.is_literal:
             return self
         if self.word.islower() and re.fullmatch(r"(?:[^\W\d_]|['’-])+", self.word):
             return self.written(self.text.replace(self.word[0], self.word[0].title(), 1))

@@ -46,13 +46,13 @@ a postgres-backed app | a Postgres-backed app
 c++, dot net, .net, gpt 4.1, s 3 | C++, .NET, .NET, GPT-4.1, S3
 o'neil, O Neil and Oneil | O'Neil, O'Neil and O'Neil
 At zyx inc. Or Zyx, inc. is. In st. kitts. | At Zyx, Inc. Or Zyx, Inc. is. In St. Kitts.
-a Data Dog, open AI, the Login, I T | a Datadog, OpenAI, the LogIn, IT
+a Data Dog, open AI, the Login, the login, I T | a Datadog, OpenAI, the LogIn, the LogIn, IT
 我们用postgres数据库 | 我们用Postgres数据库
 What is next. JS is. What is next? JS. Next, JS. Next - JS.
 plan c, the net, GPT 41, GPT 4 1, it's 3, postgresql
 postgres.conf, kathryn@example.org, src/postgres, /postgres, postgres_user, #postgres
 Mark the date, mark it, and we will go. Go! It suits us. Cut me some slack.
-I had no notion. Log in, log in, the login page, a log-in, the therapist, the rapist.
+I had no notion. Log in, log in, a log-in, the therapist, the rapist.
 It has 8 GB of RAM. Lobster at Red Lobster. We got an A I think.
 We work at the office, at the point of sale. She'll see the data dog.
 Give Eric a call just in time. This is Abel. Is Abel here? Plot X and Y.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 
+from streams.engine.everyday import is_everyday
 from streams.styles.second_thoughts import cues, tagger, values
 from streams.styles.style import Change
 from streams.styles.tables import english
@@ -96,4 +97,4 @@ def _is_common(first: Token, old: Token) -> bool:
     """Whether its capital only came from the full stop after the sign."""
     if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
         return False
-    return first.key in NO_NAMES or old.word.islower()
+    return first.key in NO_NAMES or (old.word.islower() and is_everyday(first.key, ["en"]))

@@ -1,7 +1,8 @@
 """Runs the model that marks which words were taken back. `python -m training` makes it."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -58,7 +59,17 @@ def load() -> tuple[onnxruntime.InferenceSession, BertWordPieceTokenizer]:
     return session, tokenizer_for(pieces.split())
 
 
-def _run(said: tuple[str, ...]) -> Tags:
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Most passages don't change between a style's passes. Afterwards their words are forgotten."""
+    try:
+        yield
+    finally:
+        _tag.cache_clear()
+
+
+@cache
+def _tag(said: tuple[str, ...]) -> Tags:
     session, tokenizer = load()
     # A lone surrogate is no text to the tokenizer.
     encoding = tokenizer.encode([u.encode(errors="replace").decode() for u in said], None, True)
@@ -66,6 +77,3 @@ def _run(said: tuple[str, ...]) -> Tags:
     first = first_pieces(encoding)
     found = [float(chances[first[unit]]) if unit in first else 0 for unit in range(len(said))]
     return Tags(found[::2], found[1::2])
-
-
-_tag = lru_cache(maxsize=4096)(_run)
