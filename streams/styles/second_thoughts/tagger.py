@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 from tokenizers import Encoding
-from tokenizers.implementations import BertWordPieceTokenizer
+from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 from streams.engine.parakeet.sessions import open_session
 from streams.styles.tokens import EDGE, Token, is_set_off
