@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
+from streams.styles.second_thoughts import SMALL_WORDS
 from streams.styles.second_thoughts.cues import find_sign
 from streams.styles.tables import english
 from streams.styles.tokens import split
@@ -27,12 +28,13 @@ AROUND_SIGN = {
     ("...", ","): 2,
     ("-", ","): 1,
 }
-BEFORE_RESTART = {",": 60, "": 27, "...": 5, ".": 4, "-": 4}
+BEFORE_RESTART = {",": 44, "": 44, "...": 5, ".": 4, "-": 4}
 ASIDES = "no", "sorry", "actually", "I mean", "wait", "oh", "well", "oops"
 FILLERS = "um", "uh", "um,", "uh,", "er,"
-STUTTERED = english.SUBJECTS | english.QUESTION_WORDS | english.AUXILIARIES | english.PREPOSITIONS
-STUTTERED |= {"the", "a", "an", "my", "our", "your", "it", "you", "this", "and", "but", "if"}
+HESITATIONS = (*FILLERS, "like", "you know")
+LINKS = ", and ", " and ", ", ", ", but ", " so ", " because ", ". Actually, ", ". Well, "
 SMALL_NUMBERS = (*english.DIGITS[2:], "ten", "twelve", "fifteen", "twenty", "thirty", "fifty")
+OFTEN_DOUBLED = "had", "that", "her", "no", "yes", "sorry", "thanks", "thank", "please", "so"
 YES_OR_NO = re.compile(r"(?:^|[.?!] )(?:Is|Are|Was|Were|Did|Do|Does|Has|Have)\b[^.?!]*$")
 
 
@@ -47,6 +49,7 @@ class Examples:
         self._signs = [sign for sign in signs if sign and " not " not in sign] + [*MORE_SIGNS] * 40
         self._everyday = public.everyday
         self._meant = [_meant(line) for line in self._corrections]
+        self._questions_meant = [line for line in self._meant if line.endswith("?")]
         self._asked = [written for _, written in public.questions]
         self._questions = [*filter(None, map(_question, public.questions))]
 
@@ -77,10 +80,12 @@ class Examples:
         yield from map(self._punctuated, self._questions)
         for line in some(self._meant, 0.4) + some(self._everyday, 0.05) + some(self._asked, 0.15):
             yield self._with_slip(line)
-        for line in some(self._meant + self._look_alikes, 0.08) + some(self._everyday, 0.03):
+        for line in some(self._meant + self._look_alikes, 0.11) + some(self._everyday, 0.03):
             yield self._with_stutter(line)
         for line in some(self._meant, 0.08):
             yield self._followed(line)
+        yield from map(self._answered, some(self._questions_meant, 0.25))
+        yield from map(self._with_aside, some(self._meant + self._asked, 0.08))
         yield from filter(None, map(self._unmendable, some(self._corrections, 0.15)))
 
     def _reframed(self, before: str, old: str, new: str, after: str) -> tuple[str, str, str, str]:
@@ -108,6 +113,7 @@ class Examples:
             if sign in ("no", "actually") and YES_OR_NO.search(before + old):
                 first = ","
             else:
+                second *= sign != "no"
                 first, after = "?", after.replace("?", self._random.choice(".?"), 1)
         if self._chance(0.15):
             sign = sign.replace(",", "")
@@ -150,13 +156,12 @@ class Examples:
 
     def _with_stutter(self, line: str) -> str:
         words = line.split()
-        starts = [i for i, word in enumerate(words[:-2]) if word.lower() in STUTTERED]
+        starts = [i for i, word in enumerate(words[:-2]) if word.lower() in SMALL_WORDS]
         if not starts:
             return line
-        start = self._random.choice(starts + starts[:1] * 2)
+        start = self._random.choice(starts + starts[:1])
         said = words[start:-1][: self._pick({1: 5, 2: 4, 3: 1.5, 4: 0.5})]
-        # "Had had" and "in in the morning" are often meant.
-        if not all(word[-1].isalpha() for word in said) or said in (["had"], ["in"], ["on"]):
+        if not all(word[-1].isalpha() for word in said) or said[-1].lower() in OFTEN_DOUBLED:
             return line
         before, old = " ".join(words[:start]), " ".join(said)
         if self._chance(0.15) and len(said[0]) > 2:
@@ -168,6 +173,27 @@ class Examples:
         aside, other = self._random.choice(ASIDES), self._random.choice(self._meant)
         first = line[:-1] + self._random.choice(",.") if line.endswith(".") else line
         return f"{first} {aside}, {other}"
+
+    def _answered(self, question: str) -> str:
+        """The answer may say the question's last words again, and more may follow."""
+        echo = " ".join(question[:-1].split()[-self._random.randint(1, 2) :])
+        answer = self._random.choice(["No.", "Uh, no.", f"No {echo}.", f"No, no {echo}."])
+        return (
+            f"{question} {answer} {self._random.choice(self._questions_meant) * self._chance(0.7)}"
+        )
+
+    def _with_aside(self, line: str) -> str:
+        """A sign falls between two words, neither of which could stand for the other."""
+        words = line.split()
+        places = [i for i in range(1, len(words)) if words[i - 1].lower() in SMALL_WORDS]
+        if not places:
+            return line
+        index = self._random.choice(places)
+        if words[index].lower() in SMALL_WORDS or self._chance(0.6):
+            words[index - 1] += " actually"
+        else:
+            words[index - 1] += f", {self._random.choice(ASIDES)},"
+        return " ".join(words)
 
     def _unmendable(self, line: str) -> str:
         """The repair comes too late for deleting to mend it: "Ask Ann about it, no, Bo"."""
@@ -181,13 +207,14 @@ class Examples:
         return f"{line[: found.start()]}{old}{after[:-1]}, {sign}, {new}."
 
     def _varied(self, text: str) -> str:
-        if self._chance(0.06):
-            other = self._random.choice(self._meant)
+        """People run their sentences together, and hesitate anywhere."""
+        if self._chance(0.14):
+            other = self._random.choice(self._look_alikes if self._chance(0.3) else self._meant)
             first, second = (text, other) if self._chance(0.5) else (other, text)
-            text = first.rstrip(".?!") + self._random.choice([", and ", " and ", ", "]) + second
-        if self._chance(0.06 if "{" in text else 0.2):
+            text = first.rstrip(".?!") + self._random.choice(LINKS) + second
+        for _ in range(self._chance(0.08 if "{" in text else 0.2) * (1 + len(text) // 70)):
             words = text.split()
-            words.insert(self._random.randrange(len(words)), self._filler())
+            words.insert(self._random.randrange(len(words)), self._random.choice(HESITATIONS))
             text = " ".join(words)
         if self._chance(0.04):
             text = re.sub(r"\{,\}|,(?!\d)", "", text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from streams.engine.chinese import HAN
 from streams.styles.language import votes
 from streams.styles.numbers import count_numbers
 from streams.styles.tables import english
@@ -64,8 +65,9 @@ def _may_be_foreign(tokens: Sequence[Token], index: int, table: Table, guessed: 
     if token.key not in table.fillers_with_meaning:
         return False
     before, near = at(tokens, index - 1), _neighbours(tokens, index)
-    # A name or a title tells nothing: "Filmen er The Matrix".
+    # A name or a title tells nothing: "Filmen er The Matrix". Nor does Chinese.
     names = [t for t in near[1:] if t.is_capital and t.key not in ALWAYS_CAPITAL]
+    names += [t for t in near if HAN.match(t.key)]
     found = votes([each for each in near if each not in names], table)
     if not guessed:
         return found.foreign > found.own + found.shared / 2

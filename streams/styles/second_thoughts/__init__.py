@@ -13,8 +13,10 @@ from streams.styles.tokens import Token, at, find_phrase
 
 # Every word of a run, and the word on each side, must be tagged with this probability.
 SURE = 0.8
+LEAD_INS = "or", "oh", "i'm"
 QUOTES = "\"'([«„“‘"
-NO_NAMES = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.NUMBERS
+SMALL_WORDS = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
+SMALL_WORDS |= english.CONJUNCTIONS
 
 
 def drop_second_thoughts(tokens: list[Token], changes: Collection[Change]) -> list[Token]:
@@ -33,7 +35,8 @@ def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
         before, run, rest = passage[:start], passage[start:end], passage[end:]
         if _kind(run, rest) not in changes:
             continue
-        old, repair = run[: cues.find_sign(run) or None], _clause(rest)
+        old = [token for token in run[: cues.find_sign(run) or None] if token.key not in LEAD_INS]
+        repair = _clause(rest)
         if new := values.carried_over(at(before, start - 1), old, repair):
             if repair[-1].marks == "," and id(repair[-1]) in strays:
                 new[-1] = new[-1].ending_in("")
@@ -55,11 +58,30 @@ def _kind(run: list[Token], rest: Sequence[Token]) -> Change | None:
     if not (repair := _clause(rest)) or any(token.text.startswith("[") for token in run + repair):
         return None
     signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
-    restarts = len(run) <= cues.LONGEST_RESTART and cues.begins_again(run[0], repair[0])
-    if restarts and signs <= {*cues.FILLERS}:
+    if signs <= {*cues.FILLERS} and _is_restart(run, repair):
         return Change.STUTTERS
-    is_weak = signs <= {*cues.WEAK}
-    return None if not signs or (is_weak and _runs_on(run, repair)) else Change.CORRECTIONS
+    if not signs or _is_answer(run, signs) or (signs <= {*cues.WEAK} and _runs_on(run, repair)):
+        return None
+    return Change.CORRECTIONS
+
+
+def _is_answer(run: Sequence[Token], signs: set[str]) -> bool:
+    """As in "Any fever? No. Chills?" and "Do you smoke? Uh, a bit"."""
+    answers = {*cues.FILLERS, "well", *["no"] * bool(run[-1].marks)}
+    return signs <= answers and any("?" in token.marks for token in run)
+
+
+def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
+    """Its words are said again. After a mark the last may differ: "we can, we can't"."""
+    said = [token for token in run if token.key not in cues.FILLERS]
+    again = len([*takewhile(bool, map(cues.begins_again, said, repair))])
+    # Any other word may be doubled for emphasis: "far, far too long".
+    if len(said) == 1 and said[0].key not in SMALL_WORDS and said[0].marks != "-":
+        return False
+    if any("?" in token.marks for token in run):
+        return False
+    asks_anew = len(said) <= cues.SHORT_SENTENCE and cues.asks_again(run[0], repair[0])
+    return asks_anew or (again > 0 and again >= len(said) - bool(run[-1].marks))
 
 
 def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:
@@ -97,4 +119,4 @@ def _is_common(first: Token, old: Token) -> bool:
     """Whether its capital only came from the full stop after the sign."""
     if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
         return False
-    return first.key in NO_NAMES or (old.word.islower() and is_everyday(first.key, ["en"]))
+    return first.key in SMALL_WORDS or (old.word.islower() and is_everyday(first.key, ["en"]))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from streams.styles.tables.english import ENGLISH
+from streams.styles.tables.english import ENGLISH, QUESTION_WORDS
 from streams.styles.tokens import Token, by_first_word, find_phrase
 
 FILLERS = (*ENGLISH.fillers, "err")
@@ -22,7 +22,15 @@ WEAK = (
 )
 STRONG = (
     *("no wait", "i meant", "rather", "make that", "make it", "correction", "scratch that"),
-    *("strike that", "hang on", "hold on", "never mind", "forget that", "let me rephrase"),
+    *(
+        "strike that",
+        "hang on",
+        "hold on",
+        "never mind",
+        "nevermind",
+        "forget that",
+        "let me rephrase",
+    ),
     *("on second thought", "my mistake", "should be", "should say", "i guess", "instead", "whoops"),
     *(
         "nope",
@@ -37,6 +45,7 @@ STRONG = (
     ),
 )
 SIGNS = by_first_word(WEAK + STRONG)
+ASKING = QUESTION_WORDS | {"which"}
 LONGEST_RESTART = 8
 SHORT_SENTENCE = 4
 # The tagger has learned on passages of these lengths, in words.
@@ -49,7 +58,7 @@ def passages(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     for end in range(1, len(tokens) + 1):
         last, size = tokens[end - 1], end - start
         if end < len(tokens) and size < LONGEST and _is_spoken(last) and _is_spoken(tokens[end]):
-            near = tokens[max(start, end - 3) : end + 3]
+            near = [t for t in tokens[max(start, end - 3) : end + 3] if t.key not in FILLERS]
             restarts = size <= SHORT_SENTENCE and begins_again(tokens[start], tokens[end])
             if not (last.ends_sentence or size >= LONG) or restarts or find_sign(near):
                 continue
@@ -59,7 +68,7 @@ def passages(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 
 def has_cue(passage: Sequence[Token]) -> bool:
     return bool(find_sign(passage)) or any(
-        begins_again(first, again)
+        begins_again(first, again) or asks_again(first, again)
         for index, first in enumerate(passage)
         for again in passage[index + 1 : index + 1 + LONGEST_RESTART]
     )
@@ -75,6 +84,11 @@ def begins_again(first: Token, again: Token) -> bool:
     if not first.key or not again.key.startswith(first.key):
         return False
     return first.marks == "-" or bool(re.fullmatch(r"(n?'\w+)?", again.key[len(first.key) :]))
+
+
+def asks_again(first: Token, again: Token) -> bool:
+    """As in "where did, what time is it"."""
+    return all(token.key.partition("'")[0] in ASKING for token in (first, again))
 
 
 def _is_spoken(token: Token) -> bool:

@@ -43,6 +43,8 @@ Use {files. No.} Tables. | Use tables.
 Come {today. No.} Friday. | Come Friday.
 Can you come {today? No wait,} tomorrow. | Can you come tomorrow?
 She said {"the cat, no,} the dog". | She said "the dog".
+{Where did,} what time is it? | What time is it?
+It was {in 1990 or no} in 1967. | It was in 1967.
 {We can,} we can't go. | We can't go.
 Go on {Monday, sorry,} Friday if we can. | Go on Friday if we can.
 Go on {Monday, no wait,} Friday I think. | Go on Friday I think.
@@ -59,6 +61,10 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "Bring {the ladder, no wait.}",
         "{No,} Friday is out.",
         "Go on {Monday, sorry,} Friday I'm at work.",
+        "Any {fever? No.} Chills?",
+        "Do you {smoke? Uh,} smoke a bit.",
+        "It is {far,} far too long.",
+        "{We could go now, or} we could wait.",
         "Take {the [inaudible], no,} the blue one.",
         "Take {the red one, no,} [inaudible].",
         "Give {ten milligrams, no,} twenty.",
