@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
-from streams.styles.second_thoughts import SMALL_WORDS
+from streams.styles.second_thoughts.conditions import SMALL_WORDS, may_be_denied
 from streams.styles.second_thoughts.cues import find_sign
 from streams.styles.tables import english
 from streams.styles.tokens import split
@@ -115,6 +115,9 @@ class Examples:
             else:
                 second *= sign != "no"
                 first, after = "?", after.replace("?", self._random.choice(".?"), 1)
+        # "A cough, no fever" takes nothing back.
+        if sign == "no" and first not in ("", "?") and may_be_denied(split(new)[0]):
+            second = second or ","
         if self._chance(0.15):
             sign = sign.replace(",", "")
         if first == "," and after.startswith(" ") and self._chance(0.35):
@@ -172,7 +175,8 @@ class Examples:
         """Another thought comes after a sign, and takes nothing back."""
         aside, other = self._random.choice(ASIDES), self._random.choice(self._meant)
         first = line[:-1] + self._random.choice(",.") if line.endswith(".") else line
-        return f"{first} {aside}, {other}"
+        link = self._pick({"": 6, "and ": 1, "but ": 1})
+        return f"{first} {link}{aside}, {other}"
 
     def _answered(self, question: str) -> str:
         """The answer may say the question's last words again, and more may follow."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from streams.engine.everyday import is_everyday
-from streams.styles.second_thoughts import cues, tagger, values
+from streams.styles.second_thoughts import conditions, cues, tagger, values
 from streams.styles.style import Change
 from streams.styles.tables import english
 from streams.styles.tables.english import ENGLISH
@@ -15,8 +15,6 @@ from streams.styles.tokens import Token, at, find_phrase
 SURE = 0.8
 LEAD_INS = "or", "oh", "i'm"
 QUOTES = "\"'([«„“‘"
-SMALL_WORDS = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
-SMALL_WORDS |= english.CONJUNCTIONS
 
 
 def drop_second_thoughts(tokens: list[Token], changes: Collection[Change]) -> list[Token]:
@@ -33,10 +31,10 @@ def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
     # From the end, so that the earlier runs keep their places.
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
-        if _kind(run, rest) not in changes:
+        repair = _clause(rest)
+        if conditions.kind_of(run, repair) not in changes:
             continue
         old = [token for token in run[: cues.find_sign(run) or None] if token.key not in LEAD_INS]
-        repair = _clause(rest)
         if new := values.carried_over(at(before, start - 1), old, repair):
             if repair[-1].marks == "," and id(repair[-1]) in strays:
                 new[-1] = new[-1].ending_in("")
@@ -51,44 +49,6 @@ def _sure_runs(chances: Sequence[float]) -> Iterator[tuple[int, int]]:
         if goes and all(max(p, 1 - p) >= SURE for p in chances[max(start - 1, 0) : end + 1]):
             yield start, end
         start = end
-
-
-def _kind(run: list[Token], rest: Sequence[Token]) -> Change | None:
-    """None, unless the run has a sign or is begun again, and a repair follows."""
-    if not (repair := _clause(rest)) or any(token.text.startswith("[") for token in run + repair):
-        return None
-    signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
-    if signs <= {*cues.FILLERS} and _is_restart(run, repair):
-        return Change.STUTTERS
-    if not signs or _is_answer(run, signs) or (signs <= {*cues.WEAK} and _runs_on(run, repair)):
-        return None
-    return Change.CORRECTIONS
-
-
-def _is_answer(run: Sequence[Token], signs: set[str]) -> bool:
-    """As in "Any fever? No. Chills?" and "Do you smoke? Uh, a bit"."""
-    answers = {*cues.FILLERS, "well", *["no"] * bool(run[-1].marks)}
-    return signs <= answers and any("?" in token.marks for token in run)
-
-
-def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
-    """Its words are said again. After a mark the last may differ: "we can, we can't"."""
-    said = [token for token in run if token.key not in cues.FILLERS]
-    again = len([*takewhile(bool, map(cues.begins_again, said, repair))])
-    # Any other word may be doubled for emphasis: "far, far too long".
-    if len(said) == 1 and said[0].key not in SMALL_WORDS and said[0].marks != "-":
-        return False
-    if any("?" in token.marks for token in run):
-        return False
-    asks_anew = len(said) <= cues.SHORT_SENTENCE and cues.asks_again(run[0], repair[0])
-    return asks_anew or (again > 0 and again >= len(said) - bool(run[-1].marks))
-
-
-def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:
-    """Whether a clause follows the repair with no link: "on Friday, sorry, Saturday I'm away"."""
-    unlinked = takewhile(lambda token: token.key not in english.LINKS, repair)
-    subjects = [index for index, token in enumerate(unlinked) if token.key in english.SUBJECTS]
-    return bool(subjects and subjects[0]) and not any(t.key in english.SUBJECTS for t in run)
 
 
 def _clause(tokens: Sequence[Token]) -> list[Token]:
@@ -119,4 +79,6 @@ def _is_common(first: Token, old: Token) -> bool:
     """Whether its capital only came from the full stop after the sign."""
     if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
         return False
-    return first.key in SMALL_WORDS or (old.word.islower() and is_everyday(first.key, ["en"]))
+    return first.key in conditions.SMALL_WORDS or (
+        old.word.islower() and is_everyday(first.key, ["en"])
+    )

@@ -6,19 +6,10 @@ from collections.abc import Iterator, Sequence
 from streams.styles.tables.english import ENGLISH, QUESTION_WORDS
 from streams.styles.tokens import Token, by_first_word, find_phrase
 
-FILLERS = (*ENGLISH.fillers, "err")
-# These are also answers, apologies and asides.
+# These are also answers, apologies and asides. "Um" and "uh" are none: they fall between any words.
 WEAK = (
-    "no",
-    "sorry",
-    "actually",
-    "wait",
-    "oops",
-    "i mean",
-    "excuse me",
-    "pardon",
-    "well",
-    *FILLERS,
+    *("no", "sorry", "actually", "wait", "oops", "i mean", "excuse me", "pardon", "well"),
+    *("er", "err", "erm"),
 )
 STRONG = (
     *("no wait", "i meant", "rather", "make that", "make it", "correction", "scratch that"),
@@ -58,7 +49,9 @@ def passages(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     for end in range(1, len(tokens) + 1):
         last, size = tokens[end - 1], end - start
         if end < len(tokens) and size < LONGEST and _is_spoken(last) and _is_spoken(tokens[end]):
-            near = [t for t in tokens[max(start, end - 3) : end + 3] if t.key not in FILLERS]
+            near = [
+                t for t in tokens[max(start, end - 3) : end + 3] if t.key not in ENGLISH.fillers
+            ]
             restarts = size <= SHORT_SENTENCE and begins_again(tokens[start], tokens[end])
             if not (last.ends_sentence or size >= LONG) or restarts or find_sign(near):
                 continue

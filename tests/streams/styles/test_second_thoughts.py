@@ -45,6 +45,8 @@ Can you come {today? No wait,} tomorrow. | Can you come tomorrow?
 She said {"the cat, no,} the dog". | She said "the dog".
 {Where did,} what time is it? | What time is it?
 It was {in 1990 or no} in 1967. | It was in 1967.
+Come on {Monday, no} Friday. | Come on Friday.
+Bring {the saw, no} the drill. | Bring the drill.
 {We can,} we can't go. | We can't go.
 Go on {Monday, sorry,} Friday if we can. | Go on Friday if we can.
 Go on {Monday, no wait,} Friday I think. | Go on Friday I think.
@@ -63,6 +65,10 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "Go on {Monday, sorry,} Friday I'm at work.",
         "Any {fever? No.} Chills?",
         "Do you {smoke? Uh,} smoke a bit.",
+        "Test the {smoke, uh,} alarm.",
+        "{No. No.} Okay.",
+        "The ankle is {sore. No} swelling.",
+        "She has a {cough, no} fever.",
         "It is {far,} far too long.",
         "{We could go now, or} we could wait.",
         "Take {the [inaudible], no,} the blue one.",

@@ -1,0 +1,60 @@
+"""The plain conditions that a run must meet, however sure the tagger is."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from streams.styles.second_thoughts import cues
+from streams.styles.style import Change
+from streams.styles.tables import english
+from streams.styles.tables.english import ENGLISH
+from streams.styles.tokens import Token, find_phrase, is_set_off
+
+SMALL_WORDS = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
+SMALL_WORDS |= english.CONJUNCTIONS
+
+
+def kind_of(run: Sequence[Token], repair: Sequence[Token]) -> Change | None:
+    """None, unless the run has a sign or is begun again, and a repair follows."""
+    # What a mark such as [inaudible] stands for is not known.
+    if not repair or any(token.opening == "[" for token in (*run, *repair)):
+        return None
+    signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
+    asks = any("?" in token.marks for token in run)
+    if signs <= ENGLISH.fillers and not asks and _is_restart(run, repair):
+        return Change.STUTTERS
+    if signs <= {"no", "well", *ENGLISH.fillers} and (not signs or _is_meant(run, repair[0], asks)):
+        return None
+    return None if signs <= {*cues.WEAK} and _runs_on(run, repair) else Change.CORRECTIONS
+
+
+def may_be_denied(token: Token) -> bool:
+    """Whether a "no" may belong to it, as to "fever" but not to "Friday", "ten" or "the"."""
+    is_plain = token.word.islower() and token.word[0].isalpha()
+    return is_plain and token.key not in SMALL_WORDS | english.NUMBERS | english.DAYS
+
+
+def _is_meant(run: Sequence[Token], after: Token, asks: bool) -> bool:
+    """Whether its "no" answers or denies: "Any pain? No. Chills?", "a cough, no fever"."""
+    if run[-1].key != "no" or is_set_off(run[-1], after):
+        return asks or run[0].key == "no"
+    return is_set_off(run[-2], run[-1]) and may_be_denied(after)
+
+
+def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
+    """Its words are said again. After a mark the last may differ, and after a filler any."""
+    said = [token for token in run if token.key not in ENGLISH.fillers]
+    # Any other word may be doubled for emphasis: "far, far too long".
+    if len(said) == 1 and said[0].key not in SMALL_WORDS and said[0].marks != "-":
+        return False
+    again = len([*takewhile(bool, map(cues.begins_again, said, repair))])
+    asks_again, hesitates = cues.asks_again(run[0], repair[0]), run[-1].key in ENGLISH.fillers
+    if asks_again and len(said) <= cues.SHORT_SENTENCE:
+        return True
+    return bool(again or asks_again) and (hesitates or again >= len(said) - bool(run[-1].marks))
+
+
+def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:
+    """Whether a clause follows the repair with no link: "on Friday, sorry, Saturday I'm away"."""
+    unlinked = takewhile(lambda token: token.key not in english.LINKS, repair)
+    subjects = [index for index, token in enumerate(unlinked) if token.key in english.SUBJECTS]
+    return bool(subjects and subjects[0]) and not any(t.key in english.SUBJECTS for t in run)
