@@ -8,8 +8,7 @@ from streams.engine.everyday import is_everyday
 from streams.styles.second_thoughts import conditions, cues, tagger, values
 from streams.styles.style import Change
 from streams.styles.tables import english
-from streams.styles.tables.english import ENGLISH
-from streams.styles.tokens import Token, at, find_phrase
+from streams.styles.tokens import Token, at
 
 # Every word of a run, and the word on each side, must be tagged with this probability.
 SURE = 0.8
@@ -61,10 +60,10 @@ def _in_place_of(run: Sequence[Token], rest: list[Token], before: Token) -> list
     """The repair gets the capital, opening quote and question mark of what it replaces."""
     first, old = rest[0], run[0]
     if before.ends_sentence:
-        first = first.capitalized() if old.is_capital else first
+        first = first.capitalized() if old.is_capital or old.is_literal else first
     elif old.key == first.key:
         first = first.written(first.text.replace(first.word, old.word))
-    elif run[-1].ends_sentence and _is_common(first, old):
+    elif run[-1].ends_sentence and _is_common(rest, old):
         first = first.written(first.text.lower())
     quotes = "".join(c for c in old.opening if c in QUOTES and c not in first.opening)
     rest = [replace(first, text=quotes + first.text, gap=old.gap), *rest[1:]]
@@ -75,10 +74,13 @@ def _in_place_of(run: Sequence[Token], rest: list[Token], before: Token) -> list
     return rest
 
 
-def _is_common(first: Token, old: Token) -> bool:
-    """Whether its capital only came from the full stop after the sign."""
+def _is_common(rest: Sequence[Token], old: Token) -> bool:
+    """Whether the repair's capital only came from the full stop after the sign."""
+    first = rest[0]
     if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
         return False
-    return first.key in conditions.SMALL_WORDS or (
-        old.word.islower() and is_everyday(first.key, ["en"])
-    )
+    # A word alone may well be a name, as Mark and Turkey are.
+    if first.marks or len(rest) == 1:
+        return first.key in english.NUMBERS
+    is_small = first.key in conditions.SMALL_WORDS
+    return is_small or (old.word.islower() and is_everyday(first.key, ["en"]))

@@ -39,7 +39,8 @@ If it {rains, no,} snows, stay in. | If it snows, stay in.
 Feed {the cat. No wait.} The dog. | Feed the dog.
 Feed {Rex. Sorry.} Fido. | Feed Fido.
 Ask {marketing. Sorry.} Priya. | Ask Priya.
-Use {files. No.} Tables. | Use tables.
+Use {files. No.} Big tables. | Use big tables.
+Ask {her. No wait.} Mark. | Ask Mark.
 Come {today. No.} Friday. | Come Friday.
 Can you come {today? No wait,} tomorrow. | Can you come tomorrow?
 She said {"the cat, no,} the dog". | She said "the dog".
