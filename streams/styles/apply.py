@@ -137,10 +137,9 @@ def _mend(
     table, is_prose = TABLES[language], style is not Style.TERMINAL
     if Change.CORRECTIONS in changes and language == "en" and is_prose:
         tokens = write_spelled_names(tokens)
-    # A command may repeat a word on purpose. Fillers go afterwards, since they are evidence.
-    second_thoughts = {*changes} & {Change.CORRECTIONS, *[Change.STUTTERS] * is_prose}
-    if second_thoughts and language == "en":
-        tokens = drop_second_thoughts(tokens, second_thoughts)
+    # Before the fillers go, since they are evidence.
+    if {Change.CORRECTIONS, Change.STUTTERS} & {*changes} and language == "en":
+        tokens = drop_second_thoughts(tokens, changes, is_command=not is_prose)
     if Change.FILLERS in changes:
         tokens = drop_fillers(tokens, table, guessed)
     if Change.ADDRESSES in changes:

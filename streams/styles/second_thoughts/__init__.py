@@ -16,25 +16,27 @@ LEAD_INS = "or", "oh", "i'm"
 QUOTES = "\"'([«„“‘"
 
 
-def drop_second_thoughts(tokens: list[Token], changes: Collection[Change]) -> list[Token]:
+def drop_second_thoughts(
+    tokens: list[Token], changes: Collection[Change], is_command: bool = False
+) -> list[Token]:
     """One with a spoken sign counts among the corrections, and any other among the stutters."""
     written: list[Token] = []
     for passage in cues.passages(tokens):
-        written += _mended(passage, changes) if cues.has_cue(passage) else passage
+        written += _mended(passage, changes, is_command) if cues.has_cue(passage) else passage
     return written
 
 
-def _mended(passage: list[Token], changes: Collection[Change]) -> list[Token]:
+def _mended(passage: list[Token], changes: Collection[Change], is_command: bool) -> list[Token]:
     tags = tagger.tag(passage)
     strays = {id(t) for t, word, mark in zip(passage, *tags, strict=True) if mark > 0.5 > word}
     # From the end, so that the earlier runs keep their places.
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
         repair = _clause(rest)
-        if conditions.kind_of(run, repair) not in changes:
+        if conditions.kind_of(run, repair, is_command) not in changes:
             continue
         old = [token for token in run[: cues.find_sign(run) or None] if token.key not in LEAD_INS]
-        if new := values.carried_over(at(before, start - 1), old, repair):
+        if new := values.carried_over(before, old, repair):
             if repair[-1].marks == "," and id(repair[-1]) in strays:
                 new[-1] = new[-1].ending_in("")
             passage = before + _in_place_of(run, new + rest[len(repair) :], at(before, start - 1))

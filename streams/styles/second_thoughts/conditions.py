@@ -1,27 +1,36 @@
 """The plain conditions that a run must meet, however sure the tagger is."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from streams.styles.second_thoughts import cues
 from streams.styles.style import Change
 from streams.styles.tables import english
 from streams.styles.tables.english import ENGLISH
+from streams.styles.tables.table import words
 from streams.styles.tokens import Token, find_phrase, is_set_off
 
 SMALL_WORDS = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
 SMALL_WORDS |= english.CONJUNCTIONS
+PAIRED = words("quote unquote paren parenthesis bracket brace")
+JOINING = words("dot slash dash hyphen underscore")
 
 
-def kind_of(run: Sequence[Token], repair: Sequence[Token]) -> Change | None:
+def kind_of(run: Sequence[Token], repair: Sequence[Token], is_command: bool) -> Change | None:
     """None, unless the run has a sign or is begun again, and a repair follows."""
     # What a mark such as [inaudible] stands for is not known.
     if not repair or any(token.opening == "[" for token in (*run, *repair)):
         return None
+    if _cuts_symbols(run, repair[0]):
+        return None
     signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
     asks = any("?" in token.marks for token in run)
     if signs <= ENGLISH.fillers and not asks and _is_restart(run, repair):
-        return Change.STUTTERS
+        # A command may repeat a word on purpose.
+        return None if is_command else Change.STUTTERS
+    # There "no" and "wait" are also arguments, so a pause must show that they are signs.
+    if is_command and not any(is_set_off(*pair) for pair in pairwise([*run, repair[0]])):
+        return None
     if signs <= {"no", "well", *ENGLISH.fillers} and (not signs or _is_meant(run, repair[0], asks)):
         return None
     return None if signs <= {*cues.WEAK} and _runs_on(run, repair) else Change.CORRECTIONS
@@ -31,6 +40,12 @@ def may_be_denied(token: Token) -> bool:
     """Whether a "no" may belong to it, as to "fever" but not to "Friday", "ten" or "the"."""
     is_plain = token.word.islower() and token.word[0].isalpha()
     return is_plain and token.key not in SMALL_WORDS | english.NUMBERS | english.DAYS
+
+
+def _cuts_symbols(run: Sequence[Token], after: Token) -> bool:
+    """Whether a spoken quote would be left open, or an address would lose its "dot com"."""
+    pairs = sum(token.key in PAIRED for token in run)
+    return pairs % 2 == 1 or (run[0].key in JOINING and run[0].key != after.key)
 
 
 def _is_meant(run: Sequence[Token], after: Token, asks: bool) -> bool:

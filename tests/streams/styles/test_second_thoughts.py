@@ -17,7 +17,7 @@ from tests.support.rewrites import cases, styled
 from training.texts import keys, pairs, parse
 
 
-def with_tags(marked, changes=ALL, sure=1.0):
+def with_tags(marked, changes=ALL, sure=1.0, is_command=False):
     """As if the tagger had marked what is in braces."""
     text, goes = parse(marked)
     chances = iter(sure * each for each in goes)
@@ -27,7 +27,7 @@ def with_tags(marked, changes=ALL, sure=1.0):
         return tagger.Tags(own[::2], own[1::2])
 
     with patch.object(tagger, "tag", tag), patch.object(cues, "has_cue", return_value=True):
-        return render(drop_second_thoughts(split(text), changes))
+        return render(drop_second_thoughts(split(text), changes, is_command))
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,22 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "It rose by {10%, no,} 12.",
         "We sold {five thousand, no,} six.",
         "We sold twenty {five, no,} six.",
+        "Give one point {five, I mean} two milligrams.",
+        "We need a hundred and {twenty, sorry,} ninety chairs.",
+        "It's ten {percent, no,} fifteen people.",
+        "Write to jane at example {dot com, no,} gmail dot com.",
+        "Say {quote fix it, no,} test it quote.",
         "The code is {two} two four.",
     ],
 )
 def test_a_marked_run_stays_without_a_sign_a_repair_or_a_safe_value(marked):
     assert with_tags(marked) == parse(marked)[0]
+
+
+def test_a_command_keeps_its_repeats_and_a_sign_without_a_pause():
+    assert with_tags("{kubectl wait} pod", is_command=True) == "kubectl wait pod"
+    assert with_tags("make {and} and test", is_command=True) == "make and and test"
+    assert with_tags("git switch {main, no,} next", is_command=True) == "git switch next"
 
 
 def test_in_doubt_nothing_changes():
@@ -127,6 +138,10 @@ I'll take the train. Actually, no, I'll drive. | I'll drive.
 Give her aspirin, sorry, paracetamol. | Give her paracetamol.
 Take thirty, no weight, fifty milligrams. | Take 50 milligrams.
 Post it to the office, sorry, to my home address by Monday. | Post it to my home address by Monday.
+The rate is three point five, no, four percent. | The rate is 4%.
+We need a hundred and twenty, sorry, ninety chairs. | We need 90 chairs.
+Um like I'll I'll check the the oil and uh call you. | Like I'll check the oil and call you.
+Any rash? No. Any cough? No. The chest is clear. No wheeze.
 It is, it isn't ready. | It isn't ready.
 Ask Ann about it, no, Bo.
 We could do Monday, sorry, Tuesday I'm in Leeds.
