@@ -12,7 +12,7 @@ from training.model import Tagger
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rounds", default=8, show_default=True, help="Passes over the texts.")
+@click.option("--rounds", default=10, show_default=True, help="Passes over the texts.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--out", type=click.Path(path_type=Path), default=WEIGHTS, help="The ONNX file.")
 def main(folder: Path, rounds: int, seed: int, out: Path) -> None:
