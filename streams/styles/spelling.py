@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from streams.styles.tables import english
 from streams.styles.tables.table import words
-from streams.styles.tokens import Token, at
+from streams.styles.tokens import Token, at, clause_before
 
 LETTERS = re.compile(r"[a-z]|[A-Z]+(?:[-.][A-Z]+)*|[a-zA-Z](?:[-.][a-zA-Z])+")
 NAME = re.compile(r"(O['’]|Mc|)[^\W\d_]+")
@@ -14,7 +14,11 @@ CUE = re.compile(r"(?:(?:that's|that is|it's|it is|which is) )?spel(?:led|t)|tha
 # Letters that may sound alike become the same one, and all vowels an "a".
 SOUNDS = {r"(.)\1+": r"\1", "ph|bh|mh$|v": "f", "sch|ck|[ckqxz]": "s", "(?<=...)e$|[hw]": ""}
 SOUNDS |= {"[aeiouy]+": "a", "j": "g", "m": "n"}
-NEW_CLAUSE = english.SUBJECTS | english.CONJUNCTIONS | words("can could no not please thank thanks")
+# What a name may lose and still be said the same way: John, Nick, Phillip, Anne.
+SILENT = re.compile(r"h|c(?=k)|(.)(?=\1)|(?<=[^aeiou][^aeioulr])e$")
+NEW_CLAUSE = english.SUBJECTS | english.CONJUNCTIONS | words("no not please thank thanks")
+GOES_ON = english.PREPOSITIONS | english.ENGLISH.verbs | english.DAYS
+LEAD_INS = words("dear hello hey hi if once thanks unless when")
 NEAR, LONGEST = 8, 30
 
 
@@ -74,7 +78,11 @@ def _respell(written: list[Token], tokens: Sequence[Token], start: int, end: int
     # "Jon Lee, Jon spelled J O N" names him twice.
     kept -= len(places) > 1 and last.key == name and bool(written[kept - 2].marks)
     if marks in ("", ",") or (marks == "." and after.word.islower()):
-        marks = "," * (after.key in NEW_CLAUSE)
+        asks = after.key in english.AUXILIARIES and at(tokens, end + 1).key in ("i", "we", "you")
+        leads_in = any(token.key in LEAD_INS for token in clause_before(written, kept, NEAR))
+        goes_on = after.key in GOES_ON or re.fullmatch(r"[a-z]{2,}(?:ed|s)", after.word)
+        is_needed = (marks or last.marks) if leads_in else (marks and not goes_on)
+        marks = "," * bool(after.key in NEW_CLAUSE or asks or is_needed)
     written[kept - 1 :] = [written[kept - 1].ending_in(marks)]
     return end
 
@@ -87,9 +95,13 @@ def _fit(letters: str, name: Token, after: Token, is_announced: bool) -> tuple[f
     # An acronym lacks vowels, and so may a spelling of which the model missed a letter.
     has_vowels = heard.find("a") == spelled.find("a") and heard.count("a") <= spelled.count("a") + 1
     is_two_names = after.is_capital and _ratio(name.key + after.key, letters) > alike
-    sounds_alike = _ratio(heard.replace("a", ""), spelled.replace("a", "")) > 0.8
-    is_same = has_vowels and sounds_alike and not is_two_names and (is_announced or alike >= 0.5)
-    return (_ratio(heard, spelled), alike) if is_same else ()
+    ours, theirs = heard.replace("a", ""), spelled.replace("a", "")
+    sounds_alike = _ratio(ours, theirs) > 0.8 and ours[-1:] == theirs[-1:]
+    # A code such as OSL, or a spelling with a letter missed, is the name with letters left out.
+    whole, part = SILENT.sub("", name.key), SILENT.sub("", letters)
+    is_cut = len(part) < len(_bare(whole)) and re.search(".*".join(part), whole)
+    is_same = has_vowels and sounds_alike and not is_cut and not is_two_names
+    return (_ratio(heard, spelled), alike) if is_same and (is_announced or alike >= 0.5) else ()
 
 
 def _spelled(name: Token, letters: str) -> Token:

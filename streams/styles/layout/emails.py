@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from streams.styles.layout.lines import start_line
+from streams.styles.layout.lines import is_snippet, start_line
 from streams.styles.tables import english
 from streams.styles.tables.table import words
 from streams.styles.tokens import Token, at
@@ -25,9 +25,7 @@ GROUPS |= words("manager sir support team there")
 TITLES = words("doctor dr miss misses missus mister mr mrs ms prof professor")
 OPENERS = (english.ENGLISH.openers - {"and"}) | english.DETERMINERS | words("attached quick")
 NO_NAMES = (OPENERS - {"best"}) | english.DAYS | words("god lord ok okay")
-# After one of these, "best" or "thanks" is a part of the sentence.
-GOES_ON = english.DETERMINERS | english.PREPOSITIONS | english.ENGLISH.leading
-GOES_ON |= words("best fits kind know like say send suits warm works")
+IN_SIGNATURE = re.compile(r"[A-Z]\.|and|of|bin|d[aeiu]|de[lnr]|l[ae]|v[ao]n")
 LONGEST_PART = 7
 # With no sign-off and fewer words than this, it may be a chat message.
 SHORTEST_BODY = 20
@@ -38,7 +36,8 @@ def lay_out_email(tokens: list[Token]) -> list[Token]:
     hello = len(found[0].split()) if found else 0
     body = hello and _greeting_end(tokens, hello)
     closing, name = _sign_off(tokens, body)
-    is_email = closing < len(tokens) or (hello < body <= closing - SHORTEST_BODY)
+    is_letter = body <= closing - SHORTEST_BODY or is_snippet(at(tokens, len(tokens) - 1))
+    is_email = closing < len(tokens) or (hello < body and is_letter)
     if not is_email and not (body > 1 and tokens[0].key == "dear"):
         return tokens
     written = tokens[:body]
@@ -47,7 +46,7 @@ def lay_out_email(tokens: list[Token]) -> list[Token]:
     start_line(written, tokens[body:closing], ",", 2)
     start_line(written, tokens[closing:name], ".", 2)
     start_line(written, tokens[name:], ",", 1)
-    if name < len(tokens) and written[-1].marks in (".", ","):
+    if name < len(tokens) and written[-1].marks in (".", ",") and not is_snippet(written[-1]):
         written[-1] = written[-1].ending_in("")
     return written
 
@@ -76,21 +75,28 @@ def _sign_off(tokens: Sequence[Token], body: int) -> tuple[int, int]:
     for start, name in combinations(range(max(body, end - 2 * LONGEST_PART), end + 1), 2):
         found = SIGN_OFF.fullmatch(" ".join(token.key for token in tokens[start:name]))
         before, signed = at(tokens, start - 1), [token for token in tokens[name:] if token.word]
-        if not found or not _is_signature(signed) or tokens[start].opening:
+        if not found or not _is_signature(signed, greeted) or tokens[start].opening:
             continue
-        # "Regards" and "love" are verbs too.
-        is_verb = tokens[start].key == "love" or (not body and name == start + 1)
-        is_apart = before.marks or not (before.key in GOES_ON or is_verb)
-        closes = found[1] or (0 < body < start and signed and signed[-1].key not in greeted)
-        if closes and (is_apart if signed else before.ends_sentence):
+        # With no mark before them, the words belong to the sentence: "I wish you all the best".
+        is_bare = found[0] == "thanks" and not any(token.marks for token in tokens)
+        is_apart = body and signed and (before.marks == "," or is_bare)
+        is_verb = found[0] == "love" and not tokens[start].marks
+        closes = found[1] or (0 < body < start and signed and not is_verb)
+        if closes and (is_apart or before.ends_sentence or is_snippet(before)):
             return start, name
-    return end, end
+    last = at(tokens, end - 1)
+    is_own = at(tokens, end - 2).ends_sentence or re.match(rf"(?:{FORMAL}|{CASUAL})\b", last.key)
+    return end - bool(body and is_snippet(last) and is_own), end
 
 
-def _is_signature(signed: Sequence[Token]) -> bool:
-    names = [t for t in signed if t.key not in TITLES and not re.fullmatch(r"[A-Z]\.", t.text)]
-    marks = [token.marks for token in names]
-    return all(map(_is_name, names)) and not any(marks[:-1]) and set(marks) <= {"", *".,!"}
+def _is_signature(signed: Sequence[Token], greeted: set[str]) -> bool:
+    if not signed or is_snippet(signed[0]):
+        return len(signed) < 2
+    names = [t for t in signed[:-1] if t.key not in TITLES and not IN_SIGNATURE.fullmatch(t.text)]
+    names.append(signed[-1])
+    is_other = names[0].key not in greeted and not SIGN_OFF.fullmatch(names[0].key)
+    is_whole = all(t.marks in ("", ",") for t in names[:-1]) and names[-1].marks in ("", *".,!")
+    return signed[0].is_capital and is_other and is_whole and all(map(_is_name, names))
 
 
 def _is_name(token: Token) -> bool:

@@ -1,5 +1,6 @@
 """Writes the English "first … second …" or "number one … number two …" as a numbered list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,6 +28,12 @@ NOT_AFTER = BINDS | words("""
 """)  # fmt: skip
 OBJECTS = words("a all an her him his it me my our some the their them us your")
 OPENERS = english.SUBJECTS | english.QUESTION_WORDS | OBJECTS | words("if please there you")
+ORDERS = words(
+    "add ask book bring buy call check clean eat find fix get go make pay read send take"
+)
+# These stay at the end of the line before an item, since they tell how the items relate.
+LINKS = words("but or so then")
+ABBREVIATION = re.compile(r"(?:.*\.)?[a-z]|ave|co|corp|dept|etc|gen|gov|inc|jr|ltd|mt|rev|sen")
 LONGEST_ITEM = 80
 
 
@@ -51,15 +58,21 @@ def lay_out_lists(tokens: list[Token]) -> list[Token]:
         start_line(written, tokens[done : markers[0].start], ".", 2)
         ends = [marker.start for marker in markers[1:]]
         done = markers[-1].end + 1
-        while not tokens[done - 1].ends_sentence and at(tokens, done).text.strip():
+        while at(tokens, done).text.strip() and not _ends_item(tokens[done - 1], tokens[done]):
             done += 1
         for place, (marker, end) in enumerate(zip(markers, [*ends, done], strict=True), 1):
             number = tokens[marker.start].through(tokens[marker.end - 1], f"{place}.")
             item = [number, capitalized(tokens[marker.end]), *tokens[marker.end + 1 : end]]
-            start_line(written, item, ":" if place == 1 else ".", 1)
+            is_linked = at(tokens, marker.start - 1).text.lower() in LINKS
+            start_line(written, item, ":" if place == 1 else "." * (not is_linked), 1)
         written[-1] = written[-1].ending_in(".") if written[-1].marks == "," else written[-1]
     start_line(written, tokens[done:], ".", 2)
     return written
+
+
+def _ends_item(last: Token, after: Token) -> bool:
+    is_short = last.marks == "." and ABBREVIATION.fullmatch(last.key)
+    return last.ends_sentence and after.is_capital and (not is_short or after.key in OPENERS)
 
 
 def _chains(tokens: Sequence[Token]) -> Iterator[list[Marker]]:
@@ -79,6 +92,9 @@ def _chains(tokens: Sequence[Token]) -> Iterator[list[Marker]]:
 def _is_list(markers: Sequence[Marker]) -> bool:
     if len(markers) < 2 or any(a.end >= b.start for a, b in pairwise(markers)):
         return False
+    # Where the others open a clause and "first" does not, it is the adverb of "eat first".
+    if not markers[0].opens and any(marker.opens for marker in markers):
+        return False
     if len(markers) > 2 and all(marker.leads for marker in markers):
         return True
     return markers[1].opens and any(marker.opens and marker.leads for marker in markers)
@@ -91,7 +107,9 @@ def _marker(tokens: Sequence[Token], start: int) -> Marker | None:
     is_joined = place != 1 and at(tokens, start - 1).text.lower() in ("and", "and,")
     start -= is_joined
     before, mark, after = at(tokens, start - 1), tokens[end - 1].marks, at(tokens, end)
-    opens = bool(before.marks) or is_joined or before.key in ("so", "but")
+    is_linked = before.key in LINKS and at(tokens, start - 2).key not in english.NUMBERS
+    announces = place == 1 and before.key in ("is", "are") and not mark and after.key in OPENERS
+    opens = bool(before.marks) or is_joined or is_linked or announces
     if not after.word or mark not in ("", ",", ":", "." * opens):
         return None
     # "Secondly" and "first of all" can be nothing else.
@@ -101,8 +119,9 @@ def _marker(tokens: Sequence[Token], start: int) -> Marker | None:
         return None
     takes_object = not after.marks and at(tokens, end + 1).key in OBJECTS
     leads = is_plain or after.key in OPENERS or takes_object or (is_joined and place == LAST)
+    leads |= phrase.startswith("number") and after.key in ORDERS
     # The comma of "Italy first, France second, Spain third" ends a clause and begins no item.
-    leads = (opens or place == 1 or is_plain) if mark else leads
+    leads = (opens or (is_plain and place != 1)) if mark else leads
     # A "second" is what makes a list, so it needs the most evidence.
     is_clear = leads or (opens and place != 2)
     return Marker(start, end, place, opens, leads) if is_clear or phrase not in ORDINALS else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from streams.styles.numbers.codes import names_something
 from streams.styles.numbers.languages import ENGLISH
 from streams.styles.numbers.reader import read_tokens
-from streams.styles.numbers.runs import digits_of, is_code, may_count, run_from
+from streams.styles.numbers.runs import counts_unit, digits_of, is_code, may_count, run_from
 from streams.styles.numbers.tokens import NOTHING, Kind, Token
 from streams.styles.rewrite import Rewrite
 from streams.styles.tables.table import words
@@ -23,8 +23,10 @@ def find_series(said: Sequence[str], language: str) -> list[Rewrite]:
     rewrites = []
     for series in _series(read_tokens(said, ENGLISH)) if language == "en" else ():
         spoken = [run for run in series if run[0].is_spoken]
-        for run in spoken if len(spoken) < len(series) and all(map(_figures, spoken)) else ():
-            text = run[0].opening + _figures(run) + run[-1].closing
+        is_ratio = len(series) == 2 and _is_ratio(*series)
+        is_mixed = len(spoken) < len(series) and all(map(_may_be_figures, spoken))
+        for run in spoken if is_ratio or is_mixed else ():
+            text = run[0].opening + digits_of(run) + run[-1].closing
             rewrites.append(Rewrite(run[0].start, run[-1].end, text))
     return rewrites
 
@@ -74,17 +76,22 @@ def _next_member(run: Sequence[Token]) -> tuple[Token, bool]:
     return other if is_parallel else NOTHING, is_parallel
 
 
-def _figures(run: Sequence[Token]) -> str:
-    """Nothing where figures could mislead."""
+def _is_ratio(upper: Sequence[Token], lower: Sequence[Token]) -> bool:
+    """ "One forty" may be a time or a price, except in a ratio that counts nothing."""
+    last, after = lower[-1], lower[-1].next
+    if upper[-1].next.key != "over" or not all(r[0].digits and is_code(r) for r in (upper, lower)):
+        return False
+    counts = may_count(last) and (counts_unit(last) or "s" in (after.key[-1:], after.next.key[-1:]))
+    return not counts and 30 <= int(digits_of(lower)) < int(digits_of(upper)) < 300
+
+
+def _may_be_figures(run: Sequence[Token]) -> bool:
     first, link, other = run[0], run[-1].next, run[-1].next.next
     if len(run) > 1:
-        # "One forty" may be a time or a price, except in a ratio that counts nothing.
-        counts = may_count(other) and any(t.key[-1:] == "s" for t in (other.next, other.next.next))
-        is_ratio = link.key == "over" and other.between(30, 199) and not counts
-        return digits_of(run) if is_ratio and first.between(1, 2) and is_code(run) else ""
+        return False
     if first.value == 1:
-        return "1" if first.previous.key in ("between", "from") and other.is_number else ""
+        return first.previous.key in ("between", "from") and other.is_number
     # The two of "two or 300" means 200.
     is_short = link.key in ENGLISH.ranges and other.key.endswith("00") and other.value != 100
     is_small = first.value <= ENGLISH.largest_word or (first.value == 100 and link.key != "and")
-    return first.digits if is_small and not is_short else ""
+    return is_small and not is_short

@@ -35,6 +35,20 @@ Dear God, that was loud.
 Please give her my best regards.
 I mean that, sincerely.
 The complaint regards Acme.
+I wish you all the best, Sarah.
+Sending you best wishes, Tom.
+Please send them warm regards, Tom.
+Hi Ann, is this bag yours, Bob.
+Hi Ann, he never thanks Tom.
+Hi Ann, the room is booked. Best wishes, Ann.
+Hi Ann, can you come at nine, thanks, Tom. | Hi Ann,//Can you come at nine?//Thanks,/Tom
+Hi Ann, is the room free, thanks, Tom. | Hi Ann,//Is the room free?//Thanks,/Tom
+Hi Ann, can Bob come, thanks, Tom. | Hi Ann,//Can Bob come?//Thanks,/Tom
+Hi Ann, we are back. Love Paris and Rome.
+Hi Ann, do come, thanks, Tom. | Hi Ann,//Do come.//Thanks,/Tom
+Done. Best regards, Jo Wu, Senior Engineer. | Done.//Best regards,/Jo Wu, Senior Engineer
+Done. Best regards, Ludwig van Beethoven. | Done.//Best regards,/Ludwig van Beethoven
+Hi Ann, it works. Thanks, Priya and Tom. | Hi Ann,//It works.//Thanks,/Priya and Tom
 """
 LISTS = """
 Two things, first, book it, and second, pay. Bye. | Two things:/1. Book it./2. Pay.//Bye.
@@ -58,6 +72,18 @@ First is the cost. Second is the time.
 First, second and third place get medals.
 Bus number one goes north, number two goes south.
 First, we eat. Finally, we sleep.
+Check the logs first, please. Secondly, restart it.
+Read the manual first, then call me, and second, don't panic.
+We should eat first, I think. Second, we should find a hotel.
+We should eat first I think. Second, we rest. Third, we leave.
+First, we go. Second, the U.K. team arrives. | 1. We go./2. The U.K. team arrives.
+First, go. Second, buy pens etc. and ink. | 1. Go./2. Buy pens etc. and ink.
+First, go. Second, ask Acme Inc. about it. | 1. Go./2. Ask Acme Inc. about it.
+First, go. Second, quote John F. Kennedy. Bye. | 1. Go./2. Quote John F. Kennedy.//Bye.
+First, can we go, second, we pay. | 1. Can we go?/2. We pay.
+Number one buy milk, number two buy eggs, number three go. | 1. Buy milk./2. Buy eggs./3. Go.
+Number one goes north, number two goes south, number three goes east.
+Options: first, buy, second, sell, or third, merge. | Options:/1. Buy./2. Sell, or/3. Merge.
 """
 EMAIL = "Hi Ann, two things. First, book it. Second, pay. Best regards, Tom."
 MARKERS = {"first", "second", "third", "finally", "and", "number", "one", "two", "1", "2", "3", "4"}
@@ -96,12 +122,21 @@ def test_only_english_prose_is_laid_out_and_only_if_wanted():
     assert "\n" not in styled(EMAIL, Style.TERMINAL, "en")
 
 
-def test_a_snippet_keeps_its_text():
-    said = ["Hi", "Ann,", "come", "to", "4 Elm Road\nLeeds", "thanks", "Tom"]
+@pytest.mark.parametrize(
+    ("said", "written"),
+    cases("""
+come to 4_Elm_Road/Leeds thanks Tom | Come to 4 Elm Road/Leeds//Thanks,/Tom
+come to 4_Elm_Road/Leeds | Come to 4 Elm Road/Leeds
+it works. Tom_Lee/Acme_Inc. | It works.//Tom Lee/Acme Inc.
+it works. Thanks, Tom_Lee/Acme_Inc. | It works.//Thanks,/Tom Lee/Acme Inc.
+it works, Best,/Tom | It works.//Best,/Tom
+"""),
+)
+def test_a_snippet_keeps_its_text(said, written):
+    said = [word.replace("_", " ").replace("/", "\n") for word in f"Hi Ann, {said}".split()]
     words = tuple(Word(word, 100 * n + 1, 100 * n + 99) for n, word in enumerate(said))
     final = Final(" ".join(said), (Segment(0, 0, 700, " ".join(said), words),), 700)
-    written = style_final(final, Style.PROSE, "en").text
-    assert written == "Hi Ann,\n\nCome to 4 Elm Road\nLeeds\n\nThanks,\nTom"
+    assert style_final(final, Style.PROSE, "en").text == f"Hi Ann,//{written}".replace("/", "\n")
 
 
 def test_words_keep_their_times_and_subtitles_get_no_blank_line():

@@ -8,6 +8,11 @@ from tests.support.rewrites import cases, rewritten, sentences, styled
 SERIES = """
 It was one forty over ninety last week. | It was 140 over 90 last week.
 It was one oh five over 60. | It was 105 over 60.
+It's two hundred over one ten. | It's 200 over 110.
+It was 180 over one ten. | It was 180 over 110.
+It was one eighty over one ten. | It was 180 over 110.
+It was one twenty over eighty. | It was 120 over 80.
+We sold 200 over one ten day stretch.
 Invite between five and 15. | Invite between 5 and 15.
 It takes eight to 12 weeks. | It takes 8 to 12 weeks.
 Count from one to 20. | Count from 1 to 20.

@@ -20,6 +20,21 @@ It is John, J O N I think. | It is Jon, I think.
 Please ask Mr. O'Brian, that's O B R I E N. | Please ask Mr. O'Brien.
 Please ask DeShawn, that's D E S H A W N. | Please ask DeShawn.
 Ask Ana [inaudible], that's A N N A. | Ask Anna [inaudible].
+Ask Anne, that's A N N. | Ask Ann.
+Ask Ann, that's A N N E, Bob and Cy. | Ask Anne, Bob and Cy.
+Hi Catherine, that's K A T H R Y N, welcome to the team. | Hi Kathryn, welcome to the team.
+Hi Catherine, that's K A T H R Y N, is the room free? | Hi Kathryn, is the room free?
+If you see Catherine, that's K A T H R Y N, tell her. | If you see Kathryn, tell her.
+Catherine, that's K A T H R Y N, called today. | Kathryn called today.
+Buy Apple, that's A-A-P-L.
+Ask Ann, that's A N N E, Ted and Cy. | Ask Anne, Ted and Cy.
+John, that's J O N, runs the shop. | Jon runs the shop.
+Buy Google, that's G O O G L.
+Buy Adobe, that's A D B E.
+Fly to Oslo, that's OSL.
+It is the Euro, that's EUR.
+Ask Kathryn, that's K A T H R Y, to call.
+Ask Catherine, that's K A T H R Y, to call.
 Call the agency, that's F B I.
 Talk to Zoe, that's CEO now.
 We bought Amazon, that's AMZN.
