@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from streams.engine import chinese
@@ -17,6 +17,8 @@ WORD = re.compile(
     rf"|{RUN}(?:(?!{CLITIC})(?:[./@&-]|{APOSTROPHE}){RUN})*[+#]*"
 )
 MOST_WORDS, LONGEST_CHANGE = 4, 8
+# The time to compare two texts grows with the square of their differences.
+MOST_CHANGED_WORDS = 100
 # Degrees of likeness. Some names are spelled only faintly as they sound, such as Niamh.
 VERY_CLOSE, CLOSE, FAINT = 0.8, 0.7, 0.5
 # So that "sequel light" stands for SQLite, though "sequel" alone is nearly as like it.
@@ -39,6 +41,7 @@ class Mishearing(NamedTuple):
 
 def find(heard: str, written: str, corrected: str) -> Iterator[Mishearing]:
     """The owner changed `written`, but replacements act on `heard`, which no style has touched."""
+    corrected = corrected[: _horizon(written, corrected)]
     changed = {
         span
         for old, new in _changes(written, corrected)
@@ -68,6 +71,13 @@ def find(heard: str, written: str, corrected: str) -> Iterator[Mishearing]:
     for old, new in _changes(heard, corrected):
         if max(len(old), len(new)) <= LONGEST_CHANGE:
             yield from alike(old, new)
+
+
+def _horizon(old: str, new: str) -> int:
+    """Where too many words have changed. They count in pairs, so that moved ones do too."""
+    pairs = {*pairwise(old[a:b] for a, b in _words(old))}
+    ends = (d for (a, b), (c, d) in pairwise(_words(new)) if (new[a:b], new[c:d]) not in pairs)
+    return next(islice(ends, MOST_CHANGED_WORDS, None), len(new))
 
 
 def _best(likeness: dict[Pairing, float]) -> Pairing:

@@ -1,6 +1,4 @@
 import logging
-import re
-import unicodedata
 from datetime import UTC, datetime, timedelta
 
 from django.db import DatabaseError, models
@@ -11,7 +9,7 @@ from common.retention import RetentionRule
 from common.undo import Recent
 from common.wording import counted
 from streams.engine import chinese
-from streams.engine.vocabulary import straighten
+from streams.engine.vocabulary import folded
 
 DAY_SECONDS = 24 * 3600
 
@@ -52,7 +50,7 @@ class HistoryEntry(models.Model):
         """Those that hold every word. Not in SQL, which knows the case of ASCII letters only."""
         if not (words := _words(query)):
             return cls.kept()
-        texts = ((e, _folded(f"{e.text} {e.heard} {e.app}")) for e in cls.kept().iterator())
+        texts = ((e, folded(f"{e.text} {e.heard} {e.app}")) for e in cls.kept().iterator())
         return [entry for entry, text in texts if all(word in text for word in words)]
 
     @property
@@ -123,13 +121,7 @@ def _words(query: str) -> list[str]:
     for run in [*chinese.runs(query)][::-1]:
         words = (part for word in chinese.words(run[0]) for part in chinese.parts(word))
         query = " ".join([query[: run.start()], *words, query[run.end() :]])
-    return _folded(query).split()
-
-
-def _folded(text: str) -> str:
-    """Without letter case, accents, an apostrophe's shape or Traditional characters."""
-    letters = unicodedata.normalize("NFKD", straighten(text).casefold())
-    return chinese.folded(re.sub("[\u0300-\u036f]", "", letters))
+    return folded(query).split()
 
 
 RETENTION = RetentionRule[int](

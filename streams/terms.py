@@ -7,7 +7,7 @@ from django.db import transaction
 
 from common.errors import OwnerError
 from common.undo import Recent
-from streams.engine.vocabulary import plain
+from streams.engine.vocabulary import folded, plain
 from streams.models import Term
 from streams.term_lines import parse
 
@@ -75,8 +75,9 @@ def remove_undoably(*removed: Term) -> None:
 
 def search(query: str) -> list[Term]:
     """Those with every word of it, on either side. SQLite would ignore case only in ASCII."""
-    words = plain(query).split()
-    return [term for term in Term.objects.all() if all(w in plain(str(term)) for w in words)]
+    words = plain(folded(query)).split()
+    texts = ((term, folded(str(term))) for term in Term.objects.all())
+    return [term for term, text in texts if all(word in text for word in words)]
 
 
 def undo(key: str) -> None:

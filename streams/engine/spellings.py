@@ -18,6 +18,12 @@ SPACING = re.compile(r" *|[\u2010\u2011-]")
 SHORT = 3
 # So many everyday words in a row don't spell an identifier by chance, as "we work" does.
 IDENTIFIER = 3
+# After any other word, "dot net" may end an address.
+HOST_NAME = re.compile(
+    r"\b(?!(?:an?|and|are|as|for|from|in|is|like|my|of|on|or|our|the|to|use[ds]?|using|with)\b)"
+    r"[a-z\d]+,? +(?=dot\b)",
+    re.IGNORECASE,
+)
 
 
 def _key(phrase: str) -> str:
@@ -52,8 +58,11 @@ class Spellings:
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each span that spells a term, with that term. Spans may overlap."""
+        endings = {name.end() for name in HOST_NAME.finditer(text)}
         for start, end, key in self._runs(text):
             if (term := self._terms.get(key)) and self._has_its_marks(text[start:end], term):
+                if term.startswith(".") and start in endings:
+                    continue
                 first, *_, last = 2 * [*WORD.finditer(term)]
                 lead, tail = term[: first.start()], term[last.end() :]
                 # The stop of Inc. or the mark of Yahoo! can end the sentence too.

@@ -49,6 +49,12 @@ def plain(phrase: str) -> str:
     return re.sub(GAP, " ", straighten(phrase).lower()).strip()
 
 
+def folded(text: str) -> str:
+    """For searching: without case, accents, an apostrophe's shape or Traditional characters."""
+    letters = unicodedata.normalize("NFKD", straighten(text).casefold())
+    return chinese.folded(re.sub("[\u0300-\u036f]", "", letters))
+
+
 def begins_sentence(before: str) -> bool:
     before = before.rstrip(BETWEEN_SENTENCES)
     return not before or before.endswith(SENTENCE_ENDS)

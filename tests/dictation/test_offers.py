@@ -1,12 +1,14 @@
 """What a correction offers for the vocabulary."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dictation import mishearings
 from dictation.models import HistoryEntry
-from dictation.offers import offers_for
+from dictation.offers import SCREENFUL, offers_for
 from streams import terms
 from streams.engine.vocabulary import Vocabulary
 from streams.models import Term
@@ -59,6 +61,8 @@ def test_taking_the_offers_makes_the_same_speech_right(written, corrected, offer
     ("written", "corrected"),
     [
         ("It is their turn.", "It is there turn."),
+        ("Their it is.", "There it is."),
+        ("Well you come?", "Will you come?"),
         ("Come on Tuesday.", "Come on Wednesday."),
         ("Come on Tuesday.", "Come on Thursday."),
         ("We should cancel it.", "We should postpone it."),
@@ -97,6 +101,17 @@ def test_other_edits_offer_nothing(written, corrected):
         ("Ask Neve now.", "Ask Niamh now.", ["Niamh", "!Neve → Niamh"]),
         ("asked Neve now.", "Ask Niamh now.", ["Niamh", "!Neve → Niamh"]),
         ("It is in video.", "It is Nvidia.", ["Nvidia", "!in video → Nvidia"]),
+        ("Mark is here.", "Marc is here.", ["Marc", "!Mark → Marc"]),
+        ("Ask Mr. Smith.", "Ask Mrs. Smith.", ["Mrs", "!Mr → Mrs"]),
+        ("Use the API.", "Use the APIs.", ["APIs", "!API → APIs"]),
+        ("Fly to Iran.", "Fly to Iraq.", ["Iraq", "!Iran → Iraq"]),
+        ("Austria is far.", "Australia is far.", ["Australia", "!Austria → Australia"]),
+        ("In the USA now", "In the US now", ["US", "!USA → US"]),
+        ("Send Jason now.", "Send JSON now.", ["JSON", "!Jason → JSON"]),
+        ("Send jason now.", "Send JSON now.", ["JSON", "!jason → JSON"]),
+        ("Ask Mary Ann.", "Ask Marianne.", ["Marianne", "!Mary Ann → Marianne"]),
+        ("Fly to New York.", "Fly to Newark.", ["Newark", "!New York → Newark"]),
+        ("Use Jason's now.", "Use JSON now.", ["JSON", "!Jason's → JSON"]),
         ("请理想来。", "请李想来。", ["李想", "!理想 → 李想"]),
     ],
 )
@@ -117,6 +132,24 @@ def test_a_word_that_may_be_meant_is_replaced_only_after_a_warning(written, corr
 )
 def test_offers_are_for_what_was_heard_and_the_owner_changed(heard, written, corrected, offered):
     assert named(offers(written, corrected, heard)) == offered
+
+
+def test_the_warning_keeps_a_names_capital():
+    assert offers("Ask John.", "Ask Jon.")[1].promise.endswith("even where you mean “John”.")
+
+
+def test_a_rewritten_text_takes_little_work_and_gives_a_screenful():
+    names = ["".join(letters) for letters in product("bdklmnprst", repeat=4)][:2400]
+    written, corrected = (" ".join(f"Ra{n}{end} {n}" for n in names) for end in ("ish", "esh"))
+    found = offers(written, corrected)
+    assert (len(found), named(found)[0]) == (SCREENFUL, "Rabbbbish → Rabbbbesh")
+    assert len([*mishearings.find(written, written, corrected)]) <= mishearings.MOST_CHANGED_WORDS
+
+
+def test_a_long_dictation_is_searched_to_its_end():
+    heard, written = (" ".join(f"{um}w{n}" for n in range(1000)) for um in ("um ", ""))
+    found = offers(f"{written} Rajish", f"{written} Rajesh", f"{heard} and Rajish")
+    assert named(found) == ["Rajish → Rajesh"]
 
 
 def test_the_owners_other_languages_have_everyday_words_too():

@@ -11,7 +11,7 @@ from streams.engine.events import Final, Word
 from streams.engine.vocabulary import Vocabulary
 from streams.styles.apply import style_final
 from streams.styles.style import Style
-from tests.support.rewrites import cases
+from tests.support.rewrites import cases, styled
 from tests.support.speech import encode, say
 
 JARGON = "Postgres", "Next.js", "getUserById", "npm", "iPhone", "Krishnamurthy", "kubectl", "AWS"
@@ -63,6 +63,23 @@ Kathryn, that's K A T H R Y N, or K-A-T-H-R-Y-N.
 def test_what_is_written(heard, written):
     assert VOCABULARY.rewrite(heard) == written
     assert " ".join(word.text for word in VOCABULARY.rewrite_words(timed(heard))) == written
+
+
+@pytest.mark.parametrize(
+    ("heard", "written"),
+    cases("""
+Write to jane at shop dot net. | Write to jane@shop.net.
+Go to example dot net. | Go to example.net.
+Go to example, dot net. | Go to example.net.
+Go to docs dot example dot net slash help. | Go to docs.example.net/help.
+We use dot net. | We use .NET.
+Dot net is fast, and it runs on dot net. | .NET is fast, and it runs on .NET.
+"""),
+)
+def test_a_term_that_begins_with_a_dot_leaves_addresses_alone(heard, written):
+    text = VOCABULARY.rewrite(heard)
+    assert styled(text, Style.PROSE, "en") == written
+    assert " ".join(word.text for word in VOCABULARY.rewrite_words(timed(heard))) == text
 
 
 def test_each_language_keeps_its_everyday_words():

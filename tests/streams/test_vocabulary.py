@@ -238,6 +238,16 @@ def test_the_page_says_how_each_line_was_read(scripted, open_dashboard):
     expect(told).to_contain_text("Term: “d”. And 2 more")
 
 
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("query", "written"),
+    [("zoe", "Zoë"), ("ZOË", "Zoe"), ("张伟", "張偉"), ("o'neil", "O\u2019Neil"), ("a-b", "A B")],
+)
+def test_a_search_ignores_what_historys_does(query, written):
+    terms.add([term_lines.parse(line) for line in (written, "Postgres")])
+    assert [term.written for term in terms.search(query)] == [written]
+
+
 def test_entries_are_found_and_removed_together(scripted, open_dashboard):
     server = scripted().start()
     server("vocabulary", "add", "Émile", "a meal -> ÉMILE Z", "100%", "Kathryn", "Postgres")
