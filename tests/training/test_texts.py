@@ -46,4 +46,4 @@ def test_a_seed_fixes_the_examples():
 
     examples = first_round(1)
     assert examples == first_round(1) != first_round(2)
-    assert any(text.startswith("{Who") and texts.keys(text)[-1] == "it" for text in examples)
+    assert any("{Who" in text and "is it" in text for text in examples)

@@ -58,14 +58,19 @@ def _is_meant(run: Sequence[Token], after: Token, asks: bool) -> bool:
 def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
     """Its words are said again. After a mark the last may differ, and after a filler any."""
     said = [token for token in run if token.key not in ENGLISH.fillers]
-    # Any other word may be doubled for emphasis: "far, far too long".
-    if len(said) == 1 and said[0].key not in SMALL_WORDS and said[0].marks != "-":
+    if len(said) == 1 and not _may_stutter(said[0], repair):
         return False
     again = len([*takewhile(bool, map(cues.begins_again, said, repair))])
     asks_again, hesitates = cues.asks_again(run[0], repair[0]), run[-1].key in ENGLISH.fillers
     if asks_again and len(said) <= cues.SHORT_SENTENCE:
         return True
     return bool(again or asks_again) and (hesitates or again >= len(said) - bool(run[-1].marks))
+
+
+def _may_stutter(token: Token, repair: Sequence[Token]) -> bool:
+    """Not a word doubled for emphasis, as in "far, far too long", nor a letter, as in "A A P L"."""
+    is_letter = token.word == "A" or (len(token.word) == 1 and len(repair) == 1)
+    return token.marks == "-" or (token.key in SMALL_WORDS and not is_letter)
 
 
 def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:

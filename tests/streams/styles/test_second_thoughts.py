@@ -70,6 +70,8 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "{No. No.} Okay.",
         "The ankle is {sore. No} swelling.",
         "She has a {cough, no} fever.",
+        "The ticker is {A} A P L.",
+        "It ends in W A {I} I.",
         "It is {far,} far too long.",
         "{We could go now, or} we could wait.",
         "Take {the [inaudible], no,} the blue one.",
