@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
-from streams.styles.second_thoughts.conditions import SMALL_WORDS, may_be_denied
+from streams.styles.second_thoughts.conditions import OFTEN_DOUBLED, SMALL_WORDS, may_be_denied
 from streams.styles.second_thoughts.cues import find_sign
 from streams.styles.tables import english
 from streams.styles.tokens import split
@@ -34,7 +34,6 @@ FILLERS = "um", "uh", "um,", "uh,", "er,"
 HESITATIONS = (*FILLERS, "like", "you know")
 LINKS = ", and ", " and ", ", ", ", but ", " so ", " because ", ". Actually, ", ". Well, "
 SMALL_NUMBERS = (*english.DIGITS[2:], "ten", "twelve", "fifteen", "twenty", "thirty", "fifty")
-OFTEN_DOUBLED = "had", "that", "her", "no", "yes", "sorry", "thanks", "thank", "please", "so"
 YES_OR_NO = re.compile(r"(?:^|[.?!] )(?:Is|Are|Was|Were|Did|Do|Does|Has|Have)\b[^.?!]*$")
 
 

@@ -23,6 +23,8 @@ BEFORE_VERB = (
     | english.SUBJECTS
     | words("to you it and or just please say says said")
 )
+CONDITIONS = words("if whenever wherever")
+LONGEST_CLAUSE = 12
 
 
 def is_alone(tokens: Sequence[Token], table: Table) -> bool:
@@ -53,6 +55,10 @@ def _is_command(tokens: Sequence[Token], start: int, end: int, table: Table) -> 
     if last.marks.strip(STOPS) or "?" in last.marks:
         return False
     if before.key in BEFORE_VERB and (not before.marks or before.key in ("say", "says", "said")):
+        return False
+    # "If it itches, scratch that."
+    clause = [*clause_before(tokens, start, LONGEST_CLAUSE)]
+    if before.marks == "," and clause[-1].key in CONDITIONS and last.marks == ".":
         return False
     opened = is_set_off(before, tokens[start]) or before.key in LEAD_INS
     restarts = after.key in table.openers and after.key not in english.CONJUNCTIONS

@@ -89,6 +89,9 @@ def _is_time(first: Token, last: Token) -> bool:
         return any(token.key in (*_BEFORE_TIME, "between") for token in first.earlier(5))
     if before.key in ("to", "for", "is"):
         return any(token.key in _ABOUT_PLANS for token in first.earlier())
+    # Not "make it three fifty", which is more often a price.
+    if (before.previous.key, before.key) == ("make", "it"):
+        return last.value in (15, 30, 45)
     if before.key == "between":
         return after.key == "and"
     is_street = (

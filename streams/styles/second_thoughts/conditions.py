@@ -12,6 +12,7 @@ from streams.styles.tokens import Token, find_phrase, is_set_off
 
 SMALL_WORDS = ENGLISH.openers | english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES
 SMALL_WORDS |= english.CONJUNCTIONS
+OFTEN_DOUBLED = words("had that her no yes sorry thanks thank please so")
 PAIRED = words("quote unquote paren parenthesis bracket brace")
 JOINING = words("dot slash dash hyphen underscore")
 
@@ -70,7 +71,7 @@ def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
 def _may_stutter(token: Token, repair: Sequence[Token]) -> bool:
     """Not a word doubled for emphasis, as in "far, far too long", nor a letter, as in "A A P L"."""
     is_letter = token.word == "A" or (len(token.word) == 1 and len(repair) == 1)
-    return token.marks == "-" or (token.key in SMALL_WORDS and not is_letter)
+    return token.marks == "-" or (token.key in SMALL_WORDS - OFTEN_DOUBLED and not is_letter)
 
 
 def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:

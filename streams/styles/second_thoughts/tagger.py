@@ -13,6 +13,7 @@ from tokenizers import Encoding
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 from streams.engine.parakeet.sessions import open_session
+from streams.styles.tables.english import AUXILIARIES, SUBJECTS
 from streams.styles.tokens import EDGE, Token, is_set_off
 
 WEIGHTS = Path(__file__).with_name("tagger.onnx")
@@ -36,7 +37,9 @@ def units(passage: Sequence[Token]) -> tuple[str, ...]:
     found: list[str] = []
     for token, after in pairwise([*passage, EDGE]):
         paused = bool(after.word) and not after.opening and is_set_off(token, after)
-        found += token.opening + token.key, token.marks or "," * paused
+        # A recognizer may take a break for the end of a sentence: "We should. We should ask".
+        breaks_off = token.marks == "." and token.key in AUXILIARIES and after.key in SUBJECTS
+        found += token.opening + token.key, "," if breaks_off else token.marks or "," * paused
     return tuple(found)
 
 

@@ -150,6 +150,10 @@ We could do Monday, sorry, Tuesday I'm in Leeds.
 I baked six, sorry, four got burnt.
 Is the test on Tuesday? No, Thursday.
 He was much, much too slow.
+I am so, so sorry.
+Make it three fifty.
+If the label peels, scratch that.
+Lunch is at one, no, let's make it two thirty. | Let's make it 2:30.
 """),
 )
 def test_the_shipped_tagger(said, written):
