@@ -85,6 +85,7 @@ class Examples:
             yield self._followed(line)
         yield from map(self._answered, some(self._questions_meant, 0.25))
         yield from map(self._with_aside, some(self._meant + self._asked, 0.08))
+        yield from filter(None, map(_denied, some(self._meant, 0.2) + some(self._asked, 0.12)))
         yield from filter(None, map(self._unmendable, some(self._corrections, 0.15)))
 
     def _reframed(self, before: str, old: str, new: str, after: str) -> tuple[str, str, str, str]:
@@ -236,6 +237,12 @@ class Examples:
 
     def _pick(self, weights: dict[T, float]) -> T:
         return self._random.choices([*weights], [*weights.values()])[0]
+
+
+def _denied(line: str) -> str:
+    """A "no" in place of an article: "it needs no password"."""
+    denied, count = re.subn(r"(?<=[a-z]) (?:a|an|the|any|some) (?=[a-z])", " no ", line, count=1)
+    return denied * count
 
 
 def _is_detail(word: str) -> bool:

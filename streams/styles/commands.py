@@ -55,7 +55,7 @@ def _candidates(tokens: Sequence[Token], table: Table) -> Iterator[Command]:
             *inner, last = tokens[start : start + length(phrase)]
             is_whole = all(each.marks in ("", ",") for each in inner)
             # As in "they question Mark".
-            is_name = last.word == "Mark" and not tokens[start].is_capital
+            is_name = [tokens[start].word, last.word] == ["question", "Mark"]
             if is_whole and not is_name and not last.marks.strip(STOPS):
                 end = start + length(phrase)
                 yield Command(start, end, phrase)

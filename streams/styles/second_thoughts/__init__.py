@@ -12,6 +12,8 @@ from streams.styles.tokens import Token, at
 
 # Every word of a run, and the word on each side, must be tagged with this probability.
 SURE = 0.8
+# A sign with no mark or pause near it is more often a plain word: "it emits no code".
+SURE_OF_BARE_SIGN = 0.997
 LEAD_INS = "or", "oh", "i'm"
 QUOTES = "\"'([«„“‘"
 
@@ -33,7 +35,13 @@ def _mended(passage: list[Token], changes: Collection[Change], is_command: bool)
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
         repair = _clause(rest)
-        if conditions.kind_of(run, repair, is_command) not in changes:
+        if (kind := conditions.kind_of(run, repair)) not in changes:
+            continue
+        is_bare = kind is Change.CORRECTIONS and not conditions.has_pause(run, repair[0])
+        if is_bare and tags.words[end - 1] < SURE_OF_BARE_SIGN:
+            continue
+        # A command may repeat a word on purpose, and take "no" or "wait" as an argument.
+        if is_command and (is_bare or kind is Change.STUTTERS):
             continue
         old = [token for token in run[: cues.find_sign(run) or None] if token.key not in LEAD_INS]
         if new := values.carried_over(before, old, repair):

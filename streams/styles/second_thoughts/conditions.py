@@ -17,7 +17,7 @@ PAIRED = words("quote unquote paren parenthesis bracket brace")
 JOINING = words("dot slash dash hyphen underscore")
 
 
-def kind_of(run: Sequence[Token], repair: Sequence[Token], is_command: bool) -> Change | None:
+def kind_of(run: Sequence[Token], repair: Sequence[Token]) -> Change | None:
     """None, unless the run has a sign or is begun again, and a repair follows."""
     # What a mark such as [inaudible] stands for is not known.
     if not repair or any(token.opening == "[" for token in (*run, *repair)):
@@ -27,14 +27,14 @@ def kind_of(run: Sequence[Token], repair: Sequence[Token], is_command: bool) -> 
     signs = {find_phrase(run, index, cues.SIGNS) for index in range(1, len(run))} - {""}
     asks = any("?" in token.marks for token in run)
     if signs <= ENGLISH.fillers and not asks and _is_restart(run, repair):
-        # A command may repeat a word on purpose.
-        return None if is_command else Change.STUTTERS
-    # There "no" and "wait" are also arguments, so a pause must show that they are signs.
-    if is_command and not any(is_set_off(*pair) for pair in pairwise([*run, repair[0]])):
-        return None
+        return Change.STUTTERS
     if signs <= {"no", "well", *ENGLISH.fillers} and (not signs or _is_meant(run, repair[0], asks)):
         return None
     return None if signs <= {*cues.WEAK} and _runs_on(run, repair) else Change.CORRECTIONS
+
+
+def has_pause(run: Sequence[Token], after: Token) -> bool:
+    return any(is_set_off(*pair) for pair in pairwise([*run, after]))
 
 
 def may_be_denied(token: Token) -> bool:
@@ -53,25 +53,29 @@ def _is_meant(run: Sequence[Token], after: Token, asks: bool) -> bool:
     """Whether its "no" answers or denies: "Any pain? No. Chills?", "a cough, no fever"."""
     if run[-1].key != "no" or is_set_off(run[-1], after):
         return asks or run[0].key == "no"
-    return is_set_off(run[-2], run[-1]) and may_be_denied(after)
+    if is_set_off(run[-2], run[-1]):
+        return may_be_denied(after)
+    # With no pause at all, the repair must begin like what it replaces. Not so "by no means".
+    return (run[0].key in SMALL_WORDS) != (after.key in SMALL_WORDS) and len(run) == 2
 
 
 def _is_restart(run: Sequence[Token], repair: Sequence[Token]) -> bool:
-    """Its words are said again. After a mark the last may differ, and after a filler any."""
+    """Its words are said again. A small last word may differ, and before a filler any."""
     said = [token for token in run if token.key not in ENGLISH.fillers]
-    if len(said) == 1 and not _may_stutter(said[0], repair):
-        return False
     again = len([*takewhile(bool, map(cues.begins_again, said, repair))])
+    # A whole clause is said twice on purpose: "I know, I know".
+    if again == len(repair) or (len(said) == 1 and not _may_stutter(said[0])):
+        return False
     asks_again, hesitates = cues.asks_again(run[0], repair[0]), run[-1].key in ENGLISH.fillers
     if asks_again and len(said) <= cues.SHORT_SENTENCE:
         return True
-    return bool(again or asks_again) and (hesitates or again >= len(said) - bool(run[-1].marks))
+    breaks_off = bool(run[-1].marks) and run[-1].key in SMALL_WORDS
+    return bool(again or asks_again) and (hesitates or again >= len(said) - breaks_off)
 
 
-def _may_stutter(token: Token, repair: Sequence[Token]) -> bool:
+def _may_stutter(token: Token) -> bool:
     """Not a word doubled for emphasis, as in "far, far too long", nor a letter, as in "A A P L"."""
-    is_letter = token.word == "A" or (len(token.word) == 1 and len(repair) == 1)
-    return token.marks == "-" or (token.key in SMALL_WORDS - OFTEN_DOUBLED and not is_letter)
+    return token.marks == "-" or (token.key in SMALL_WORDS - OFTEN_DOUBLED and token.word != "A")
 
 
 def _runs_on(run: Sequence[Token], repair: Sequence[Token]) -> bool:

@@ -24,7 +24,6 @@ STRONG = (
     ),
     *("on second thought", "my mistake", "should be", "should say", "i guess", "instead", "whoops"),
     *(
-        "nope",
         "no weight",
         "or even",
         "let's say",

@@ -51,6 +51,7 @@ PROSE = pairs("""
     We should. We should ask first. => We should ask first.
     I need, ah, more time. => I need more time.
     Question mark. => ?
+    That went well, exclamation Mark. => That went well!
 """)
 
 UNCHANGED = """

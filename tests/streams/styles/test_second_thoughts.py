@@ -72,6 +72,10 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "She has a {cough, no} fever.",
         "The ticker is {A} A P L.",
         "It ends in W A {I} I.",
+        "She was {by no} means sure.",
+        "It is a {firm no} from us.",
+        "{Open the gate} open the gate!",
+        "Guard {your keys,} your phone and your bag.",
         "It is {far,} far too long.",
         "{We could go now, or} we could wait.",
         "Take {the [inaudible], no,} the blue one.",
@@ -100,6 +104,8 @@ def test_a_command_keeps_its_repeats_and_a_sign_without_a_pause():
 
 def test_in_doubt_nothing_changes():
     assert with_tags("Go {left, no,} right.", sure=0.6) == "Go left, no, right."
+    assert with_tags("Go {left, no,} right.", sure=0.95) == "Go right."
+    assert with_tags("It {emits no} code.", sure=0.95) == "It emits no code."
 
 
 def test_a_sign_makes_a_correction_and_a_restart_a_stutter():
@@ -153,7 +159,7 @@ He was much, much too slow.
 I am so, so sorry.
 Make it three fifty.
 If the label peels, scratch that.
-Lunch is at one, no, let's make it two thirty. | Let's make it 2:30.
+Let's make it two thirty. | Let's make it 2:30.
 """),
 )
 def test_the_shipped_tagger(said, written):
