@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-import onnxruntime
-from tokenizers import Encoding
-from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
-
-from streams.engine.parakeet.sessions import open_session
 from streams.styles.tables.english import AUXILIARIES, SUBJECTS
 from streams.styles.tokens import EDGE, Token, is_set_off
+
+# The libraries are imported late, since every `hex` command imports the styles.
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+    from tokenizers import Encoding
+    from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 WEIGHTS = Path(__file__).with_name("tagger.onnx")
 MAX_PIECES = 160
@@ -43,20 +43,24 @@ def units(passage: Sequence[Token]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def tokenizer_for(pieces: Sequence[str]) -> BertWordPieceTokenizer:
+def tokenizer_for(pieces: Sequence[str]) -> "BertWordPieceTokenizer":
+    from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
+
     tokenizer = BertWordPieceTokenizer({piece: index for index, piece in enumerate(pieces)})
     tokenizer.enable_truncation(MAX_PIECES)
     return tokenizer
 
 
-def first_pieces(encoding: Encoding) -> dict[int, int]:
+def first_pieces(encoding: "Encoding") -> dict[int, int]:
     """Where each unit begins. Its first piece carries its tag."""
     owners = reversed(list(enumerate(encoding.word_ids)))
     return {unit: position for position, unit in owners if unit is not None}
 
 
 @cache
-def load() -> tuple[onnxruntime.InferenceSession, BertWordPieceTokenizer]:
+def load() -> tuple["InferenceSession", "BertWordPieceTokenizer"]:
+    from streams.engine.parakeet.sessions import open_session
+
     session = open_session(WEIGHTS, threads=1)
     pieces = session.get_modelmeta().custom_metadata_map["pieces"]
     return session, tokenizer_for(pieces.split())
@@ -76,7 +80,7 @@ def _tag(said: tuple[str, ...]) -> Tags:
     session, tokenizer = load()
     # A lone surrogate is no text to the tokenizer.
     encoding = tokenizer.encode([u.encode(errors="replace").decode() for u in said], None, True)
-    [[chances]] = session.run(None, {"pieces": np.array([encoding.ids], np.int64)})
+    [[chances]] = session.run(None, {"pieces": [encoding.ids]})
     first = first_pieces(encoding)
     found = [float(chances[first[unit]]) if unit in first else 0 for unit in range(len(said))]
     return Tags(found[::2], found[1::2])
