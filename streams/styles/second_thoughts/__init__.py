@@ -13,7 +13,7 @@ from streams.styles.tokens import Token, at
 # Every word of a run, and the word on each side, must be tagged with this probability.
 SURE = 0.8
 # A sign with no mark or pause near it is more often a plain word: "it emits no code".
-SURE_OF_BARE_SIGN = 0.997
+SURE_OF_BARE_SIGN = 0.95
 LEAD_INS = "or", "oh", "i'm"
 QUOTES = "\"'([«„“‘"
 
@@ -30,12 +30,12 @@ def drop_second_thoughts(
 
 def _mended(passage: list[Token], changes: Collection[Change], is_command: bool) -> list[Token]:
     tags = tagger.tag(passage)
-    strays = {id(t) for t, word, mark in zip(passage, *tags, strict=True) if mark > 0.5 > word}
+    strays = {id(t) for t, word, mark in zip(passage, *tags, strict=True) if mark >= SURE > word}
     # From the end, so that the earlier runs keep their places.
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
         repair = _clause(rest)
-        if (kind := conditions.kind_of(run, repair)) not in changes:
+        if (kind := conditions.kind_of(at(before, start - 1), run, repair)) not in changes:
             continue
         is_bare = kind is Change.CORRECTIONS and not conditions.has_pause(run, repair[0])
         if is_bare and tags.words[end - 1] < SURE_OF_BARE_SIGN:

@@ -37,10 +37,16 @@ def units(passage: Sequence[Token]) -> tuple[str, ...]:
     found: list[str] = []
     for token, after in pairwise([*passage, EDGE]):
         paused = bool(after.word) and not after.opening and is_set_off(token, after)
-        # A recognizer may take a break for the end of a sentence: "We should. We should ask".
-        breaks_off = token.marks == "." and token.key in AUXILIARIES and after.key in SUBJECTS
+        breaks_off = _only_breaks_off(passage[0], token, after)
         found += token.opening + token.key, "," if breaks_off else token.marks or "," * paused
     return tuple(found)
+
+
+def _only_breaks_off(first: Token, token: Token, after: Token) -> bool:
+    """A recognizer may end a sentence too soon: "We can. We can go", "Can we go at 5? No 6"."""
+    if token.marks == "?":
+        return first.key in ("can", "could", "shall") and after.text == "No"
+    return token.marks == "." and token.key in AUXILIARIES and after.key in SUBJECTS
 
 
 def tokenizer_for(pieces: Sequence[str]) -> "BertWordPieceTokenizer":

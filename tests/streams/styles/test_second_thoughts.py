@@ -48,6 +48,7 @@ She said {"the cat, no,} the dog". | She said "the dog".
 It was {in 1990 or no} in 1967. | It was in 1967.
 Come on {Monday, no} Friday. | Come on Friday.
 Bring {the saw, no} the drill. | Bring the drill.
+I need {to,} to go. | I need to go.
 {We can,} we can't go. | We can't go.
 Go on {Monday, sorry,} Friday if we can. | Go on Friday if we can.
 Go on {Monday, no wait,} Friday I think. | Go on Friday I think.
@@ -76,6 +77,11 @@ def test_what_is_marked_goes_and_the_rest_is_joined(marked, written):
         "It is a {firm no} from us.",
         "{Open the gate} open the gate!",
         "Guard {your keys,} your phone and your bag.",
+        "It went {really well,} thanks.",
+        "Not {Monday, no,} Friday.",
+        "It went {on and} on and on.",
+        "{When choosing} what to wear, ask.",
+        "Who do I write {to,} to complain?",
         "It is {far,} far too long.",
         "{We could go now, or} we could wait.",
         "Take {the [inaudible], no,} the blue one.",
@@ -104,8 +110,8 @@ def test_a_command_keeps_its_repeats_and_a_sign_without_a_pause():
 
 def test_in_doubt_nothing_changes():
     assert with_tags("Go {left, no,} right.", sure=0.6) == "Go left, no, right."
-    assert with_tags("Go {left, no,} right.", sure=0.95) == "Go right."
-    assert with_tags("It {emits no} code.", sure=0.95) == "It emits no code."
+    assert with_tags("Go {left, no,} right.", sure=0.9) == "Go right."
+    assert with_tags("It {emits no} code.", sure=0.9) == "It emits no code."
 
 
 def test_a_sign_makes_a_correction_and_a_restart_a_stutter():
