@@ -1,5 +1,6 @@
 """Double presses and the page's place, in Chromium."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -164,5 +165,6 @@ def test_a_long_paste_is_added_or_stays_in_its_field(app, open_dashboard):
     lines = "\n".join(f"heard {number} -> written {number}" for number in range(4000))
     field.evaluate("(field, text) => { field.value = text }", lines)
     button(page, "Add").click()
-    expect(page.locator(".messages")).to_have_text("Added 4000.")
+    told = ["Added 4000.", re.compile(r"^Replacement: “heard 0”[\s\S]*And 3995 more, in the list")]
+    expect(page.locator(".messages p")).to_have_text(told)
     assert len(posts) == 1

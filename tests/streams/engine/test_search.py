@@ -15,7 +15,7 @@ from streams.engine.recognizer import Abort
 
 SPELLER = Speller.__new__(Speller)
 SPELLER.pieces = ["▁se", "ven", "▁hors", "es", "▁at", "▁all", "▁At", "▁two", "."]
-START = Search(0, (), None, None)
+START = Search(0, (), np.zeros(1), None)
 END = 40
 
 
@@ -29,7 +29,7 @@ class ScriptedDecoder:
         }
 
     def predict(self, token, memory):
-        return None, None
+        return np.array([token]), None
 
     def weigh(self, frame, prediction, mask):
         return Options(np.zeros(BLANK + 1), *self.answers.get(frame, (BLANK, 1)))
