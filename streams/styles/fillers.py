@@ -6,13 +6,13 @@ from streams.engine.chinese import HAN
 from streams.styles.language import votes
 from streams.styles.numbers import count_numbers
 from streams.styles.tables import english
-from streams.styles.tables.table import Table, words
+from streams.styles.tables.table import Table
 from streams.styles.tokens import STOPS, Token, at, clause_before
 
 # After these, it is half of an answer: "uh huh".
 SECOND_HALVES = frozenset(["huh", "oh", "hum"])
 NEIGHBOURS = 8
-ALWAYS_CAPITAL = english.DAYS | words("i i'm i'll i've i'd")
+ALWAYS_CAPITAL = english.DAYS | english.FORMS_OF_I
 
 
 def drop_fillers(tokens: list[Token], table: Table, guessed: bool) -> list[Token]:

@@ -15,6 +15,7 @@ SURE = 0.8
 # A sign with no mark or pause near it is more often a plain word: "it emits no code".
 SURE_OF_BARE_SIGN = 0.95
 LEAD_INS = "or", "oh", "i'm"
+ALWAYS_CAPITAL = english.WEEKDAYS | english.MONTHS | english.FORMS_OF_I
 QUOTES = "\"'([«„“‘"
 
 
@@ -34,8 +35,8 @@ def _mended(passage: list[Token], changes: Collection[Change], is_command: bool)
     # From the end, so that the earlier runs keep their places.
     for start, end in reversed(list(_sure_runs(tags.words))):
         before, run, rest = passage[:start], passage[start:end], passage[end:]
-        repair = _clause(rest)
-        if (kind := conditions.kind_of(at(before, start - 1), run, repair)) not in changes:
+        previous, repair = at(before, start - 1), _clause(rest)
+        if (kind := conditions.kind_of(previous, run, repair)) not in changes:
             continue
         is_bare = kind is Change.CORRECTIONS and not conditions.has_pause(run, repair[0])
         if is_bare and tags.words[end - 1] < SURE_OF_BARE_SIGN:
@@ -47,7 +48,7 @@ def _mended(passage: list[Token], changes: Collection[Change], is_command: bool)
         if new := values.carried_over(before, old, repair):
             if repair[-1].marks == "," and id(repair[-1]) in strays:
                 new[-1] = new[-1].ending_in("")
-            passage = before + _in_place_of(run, new + rest[len(repair) :], at(before, start - 1))
+            passage = before + _in_place_of(run, new + rest[len(repair) :], previous)
     return passage
 
 
@@ -87,7 +88,7 @@ def _in_place_of(run: Sequence[Token], rest: list[Token], before: Token) -> list
 def _is_common(rest: Sequence[Token], old: Token) -> bool:
     """Whether the repair's capital only came from the full stop after the sign."""
     first = rest[0]
-    if first.key in english.ALWAYS_CAPITAL or first.word != first.word.capitalize():
+    if first.key in ALWAYS_CAPITAL or first.word != first.word.capitalize():
         return False
     # A word alone may well be a name, as Mark and Turkey are.
     if first.marks or len(rest) == 1:

@@ -12,27 +12,11 @@ WEAK = (
     *("er", "err", "erm"),
 )
 STRONG = (
-    *("no wait", "i meant", "rather", "make that", "make it", "correction", "scratch that"),
-    *(
-        "strike that",
-        "hang on",
-        "hold on",
-        "never mind",
-        "nevermind",
-        "forget that",
-        "let me rephrase",
-    ),
-    *("on second thought", "my mistake", "should be", "should say", "i guess", "instead", "whoops"),
-    *(
-        "no weight",
-        "or even",
-        "let's say",
-        "more like",
-        "or better",
-        "better yet",
-        "more specifically",
-        "that is",
-    ),
+    *("no wait", "no weight", "i meant", "rather", "make that", "make it", "correction", "whoops"),
+    *("scratch that", "strike that", "forget that", "never mind", "nevermind", "my mistake"),
+    *("hang on", "hold on", "let me rephrase", "on second thought", "should be", "should say"),
+    *("i guess", "instead", "or even", "or better", "better yet", "let's say", "more like"),
+    *("more specifically", "that is"),
 )
 SIGNS = by_first_word(WEAK + STRONG)
 ASKING = QUESTION_WORDS | {"which"}

@@ -37,7 +37,7 @@ PREPOSITIONS = words("""
 """)
 CONJUNCTIONS = words("and but or so because if although though unless while since")
 LINKS = CONJUNCTIONS | QUESTION_WORDS | words("that which whether as before after until once")
-ALWAYS_CAPITAL = WEEKDAYS | MONTHS | words("i i'm i'll i've i'd")
+FORMS_OF_I = words("i i'm i'll i've i'd")
 
 SHARED = words("""
     a i is in on of to at as so no do we he me my an am or if be by for was has had have her him his
